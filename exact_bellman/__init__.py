@@ -1,0 +1,57 @@
+"""Exact answers about finite Markov decision processes.
+
+>>> import exact_bellman as eb
+>>> eb.solve(eb.example("two-state")).v["s1"]
+22/13
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from .claims import Report, check
+from .errors import (
+    BellmanError,
+    InputError,
+    LimitError,
+    NoAnswerError,
+    UndefinedError,
+    UnknownNameError,
+)
+from .examples import example
+from .formats import load, load_worksheet
+from .model import END, MDP
+from .numbers import GAMMA, to_sympy
+from .solvers import Solution, iterates, solve
+
+if TYPE_CHECKING:
+    gamma: Any
+
+__all__ = [
+    "END",
+    "MDP",
+    "BellmanError",
+    "InputError",
+    "LimitError",
+    "NoAnswerError",
+    "Report",
+    "Solution",
+    "UndefinedError",
+    "UnknownNameError",
+    "check",
+    "example",
+    "gamma",
+    "iterates",
+    "load",
+    "load_worksheet",
+    "solve",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """What is slow to import waits until it is asked for."""
+    if name == "gamma":
+        return to_sympy(GAMMA)
+    if name in ("render", "testing"):
+        from importlib import import_module
+
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,6 @@
+"""Verdicts on hand calculations, and diagnoses of the wrong ones."""
+
+from .cells import Cell
+from .checking import CheckedClaim, Checker, Report, check
+
+__all__ = ["Cell", "CheckedClaim", "Checker", "Report", "check"]

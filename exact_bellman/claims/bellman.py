@@ -1,0 +1,116 @@
+"""Claims of v, q and the best actions, at the fixed point or after a sweep."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..errors import InputError, NoAnswerError, line_of, located, quoted
+from ..model import Labels
+from ..model.grid import ARROWS
+from ..model.labels import as_list, is_list
+from ..model.values import is_blank
+from ..numbers import UNDEFINED, ZERO, Exact, Vector, text
+from ..solvers.operators import q_value
+from ..solvers.optimality import traps
+from .answers import Answers
+from .cells import Cell, Typed, judged
+from .claim import Claim
+
+_ARROW_ACTIONS = {arrow: action for action, arrow in ARROWS.items()} | {
+    "^": "up",
+    "v": "down",
+    "<": "left",
+    ">": "right",
+}
+
+
+def v_cells(claim: Claim, answers: Answers) -> list[Cell]:
+    cells = list(claim.by_state())
+    _, v = answers.around(claim)
+    return [judged(claim.model.states[i], typed, v[i]) for i, typed in cells]
+
+
+def q_cells(claim: Claim, answers: Answers) -> list[Cell]:
+    pairs, model = list(claim.by_pair()), claim.model
+    q = action_value(claim, *answers.around(claim))
+    cells = [judged(model.states[i], x, q(i, k), model.table[i][k].action) for i, k, x in pairs]
+    for cell in cells:
+        if cell.true is UNDEFINED:
+            raise NoAnswerError(f"q({cell.state}, {cell.action}) can be both ∞ and −∞ at γ = 1")
+    return cells
+
+
+def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
+    """An action is right if it ties for the best q and, at γ = 1, can be part of a best policy."""
+    if claim.sweep == 0:
+        raise InputError("sweep 0 chooses no actions; sweep k chooses them from sweep k − 1")
+    model, problem = claim.model, claim.problem
+    claimed = dict(_claimed_actions(claim))
+    before, v = answers.around(claim)
+    q = action_value(claim, before, v)
+    best, notes = {}, {}
+    for i, picks in claimed.items():
+        row = [q(i, k) for k in range(len(model.table[i]))]
+        top = problem.best(x for x in row if x is not UNDEFINED)
+        best[i] = [k for k, x in enumerate(row) if x == top]
+        if worse := [k for k in picks if k not in best[i]]:
+            notes[i] = "; ".join(
+                f"{model.table[i][k].action} loses {text(abs(top - row[k]))}" for k in worse
+            )
+    if problem.gamma == 1 and problem.weights is None and claim.sweep is None:
+        allowed = [
+            [choices[k] for k in claimed[i]] if i in claimed and i not in notes else choices
+            for i, choices in enumerate(model.table)
+        ]
+        stuck = traps(problem, allowed, v) & claimed.keys() - notes.keys()
+        notes |= dict.fromkeys(stuck, "it ties on q, but then the policy loops and never earns v*")
+
+    def cell(i: int) -> Cell:
+        actions = model.action_labels(i)
+        typed = Typed(", ".join(actions.names[k] for k in claimed[i]), tuple(claimed[i]))
+        true = tuple(actions[k] for k in best[i])
+        return Cell(
+            model.states[i], typed, true, "wrong" if i in notes else "exact", None, notes.get(i)
+        )
+
+    return list(map(cell, claimed))
+
+
+def action_value(claim: Claim, before: Vector | None, v: Vector) -> Callable[[int, int], Exact]:
+    """q of choice k in state i, as the backup that leads from `before` to v computes it."""
+
+    def q(i: int, k: int) -> Exact:
+        if before is None:
+            return ZERO
+        choice = claim.problem.table[i][k]
+        seen = before
+        if claim.in_place:
+            mixed: Any = {j: (v if j < i else before)[j] for j, _ in choice.successors}
+            seen = Vector(mixed)
+        return q_value(choice, claim.problem.gamma, seen)
+
+    return q
+
+
+def _claimed_actions(claim: Claim) -> Iterator[tuple[int, list[int]]]:
+    model = claim.model
+    for i, raw in sorted(model.by_number(claim.values).items()):
+        actions, state = model.action_labels(i), model.states[i]
+        with located(f"state {quoted(state)}", line=line_of(claim.values, state)):
+            if picks := actions and _read_actions(raw, actions):
+                yield i, list(picks)
+
+
+def _read_actions(raw: Any, actions: Labels) -> list[int]:
+    """One action, a list of them, text such as "up, left", or arrows."""
+    if (k := actions.find(raw)) is not None:
+        return [k]
+    if is_list(raw) or isinstance(raw, set | frozenset):
+        return [k for item in as_list(list(raw), "actions") for k in _read_actions(item, actions)]
+    if is_blank(raw):
+        return []
+    if not isinstance(raw, str):
+        return [actions.number(raw)]
+    if set(raw) <= {*_ARROW_ACTIONS, " "}:
+        return [actions.read(_ARROW_ACTIONS[arrow]) for arrow in raw.replace(" ", "")]
+    return [actions.read(name) for name in re.split(r"[,;/|]", raw)]

@@ -1,0 +1,60 @@
+"""One claimed entry, and its verdict: exact, rounded or wrong."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from ..numbers import Exact, Formula, Infinite, to_sympy
+
+Verdict = Literal["exact", "rounded", "wrong"]
+
+
+class Typed(NamedTuple):
+    """What somebody wrote in a cell."""
+
+    text: str
+    value: Exact
+    unit: Exact = None  # the worth of its last digit, if it is a lone number
+    slack: Exact = None  # how far from the truth it may be; None claims equality
+
+    def verdict(self, true: Exact) -> Verdict:
+        if self.value == true:
+            return "exact"
+        return "rounded" if self.is_within(self.slack, true) else "wrong"
+
+    def fits(self, true: Exact) -> bool:
+        return self.verdict(true) != "wrong"
+
+    def is_within(self, slack: Exact, true: Exact) -> bool:
+        if slack is None or any(isinstance(x, Formula | Infinite) for x in (self.value, true)):
+            return False
+        return bool(self.value - slack <= true <= self.value + slack)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`state` and, for q, `action` say which entry this is."""
+
+    state: Hashable
+    typed: Typed
+    true: Any  # an exact number, a tuple of actions, or None where there is no such entry
+    verdict: Verdict
+    action: Hashable = None
+    note: str | None = None
+
+    @property
+    def claimed(self) -> str:
+        return self.typed.text
+
+    @property
+    def exact(self) -> Any:
+        """The right entry: a SymPy object, or the best actions."""
+        return self.true if isinstance(self.true, tuple | None) else to_sympy(self.true)
+
+
+def judged(state: Hashable, typed: Typed, true: Exact, action: Hashable = None) -> Cell:
+    """The cell with its verdict."""
+    verdict, note = typed.verdict(true), None
+    if verdict == "wrong" and typed.unit is not None and typed.is_within(typed.unit / 2, true):
+        note = "a whole number claims equality; `rounded: true` would accept it"
+    return Cell(state, typed, true, verdict, action, note)

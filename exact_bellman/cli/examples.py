@@ -1,0 +1,30 @@
+"""exact-bellman examples"""
+
+import os
+
+import click
+
+from ..errors import InputError
+from ..examples import example_path, example_paths
+from ..formats import load
+from ..formats.files import read_text, write_whole
+from ..render.models import Catalogue
+from .options import Output, output_options
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("-o", "--output", "out", metavar="OUT", help="Copy the example to this new file.")
+@output_options
+def examples(name: str | None, out: str | None, output: Output) -> None:
+    """List the bundled examples, or print one as a starting point."""
+    if name is None and out is not None:
+        raise InputError("name the example to copy, as in `examples two-state -o mine.yaml`")
+    if name is None:
+        output.show(Catalogue({name: load(path) for name, path in example_paths().items()}))
+    elif out is None:
+        click.echo(read_text(example_path(name)), nl=False)
+    elif os.path.exists(out):
+        raise InputError(f"{out} exists already, and may hold your work; choose another name")
+    else:
+        write_whole(out, read_text(example_path(name)))

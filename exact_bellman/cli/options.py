@@ -1,0 +1,94 @@
+"""The arguments and options that commands share, so that each means one thing everywhere."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any
+
+import click
+
+from .. import render
+from ..errors import InputError, located, quoted, unknown
+from ..examples import example_paths
+from ..formats import Worksheet, load_worksheet
+from .status import clear_status
+
+MAX_DIGITS = 100_000
+MOST_ROWS = 1000
+
+file_argument = click.argument("file")
+policy_option = click.option(
+    "--policy", metavar="NAME", help="Use this policy of the worksheet, or uniform, not the best."
+)
+gamma_option = click.option(
+    "--gamma", metavar="G", help="Use this discount: a number in [0, 1], or symbolic."
+)
+set_option = click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="Give a parameter this value, or NAME=symbolic to leave it open.",
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    form: str
+    options: render.Options
+
+    def show(self, result: Any, **options: Any) -> None:
+        shown = render.rendered(result, self.form, replace(self.options, **options))
+        clear_status()
+        click.echo(shown)
+
+
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --json, --format, --digits and --full, and pass them on as `output`."""
+
+    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @click.option(
+        "--format",
+        "form",
+        type=click.Choice([*render.WRITERS, "json"], case_sensitive=False),
+        help="How to write the result; text by default.",
+    )
+    @click.option(
+        "--digits",
+        type=click.IntRange(0, MAX_DIGITS),
+        default=render.Options.digits,
+        metavar="N",
+        help="Decimal places to show.",
+    )
+    @click.option("--full", is_flag=True, help="Shorten neither long numbers nor long tables.")
+    @wraps(command)
+    def with_output(as_json: bool, form: str | None, digits: int, full: bool, **rest: Any) -> None:
+        if as_json and form not in (None, "json"):
+            raise InputError(f"--json and --format {form} ask for different things")
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        options = render.Options(digits, full, MOST_ROWS, colour)
+        command(output=Output("json" if as_json else form or "text", options), **rest)
+
+    return with_output
+
+
+@contextmanager
+def opened(file: str, settings: Sequence[str] = ()) -> Iterator[Worksheet]:
+    """The worksheet at a path, or else the example of that name. Errors in the block name it."""
+    paths = example_paths()
+    if not os.path.exists(file) and file not in paths:
+        raise unknown("file or example", file, paths)
+    is_example = file in paths and not os.path.isfile(file)
+    model, claims = load_worksheet(paths[file] if is_example else file)
+    with located(file=file):
+        yield Worksheet(model.with_parameters(dict(map(_setting, settings))), claims)
+
+
+def _setting(setting: str) -> tuple[str, str]:
+    name, _, value = setting.partition("=")
+    if not value.strip():
+        raise InputError(f"--set takes NAME=VALUE, not {quoted(setting)}")
+    return name.strip(), value.strip()

@@ -1,0 +1,47 @@
+"""A line on the terminal that says what a long run is doing."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from ..progress import listening
+
+QUIET_SECONDS = 1.0
+
+
+class _Status:
+    def __init__(self) -> None:
+        self.started = time.monotonic()
+        self.shown: Any = None
+
+    def update(self, activity: str) -> None:
+        if self.shown is None and time.monotonic() - self.started > QUIET_SECONDS:
+            from rich.console import Console
+
+            self.shown = Console(stderr=True).status("")
+            self.shown.start()
+        if self.shown is not None:
+            from rich.text import Text
+
+            self.shown.update(Text(activity))
+
+    def clear(self) -> None:
+        if self.shown is not None:
+            self.shown.stop()
+            self.shown = None
+
+
+_status = _Status()
+clear_status = _status.clear
+
+
+@contextmanager
+def status_line() -> Iterator[None]:
+    """Show progress reports inside the block, if standard error is a terminal."""
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            stack.enter_context(listening(_status.update))
+            stack.callback(clear_status)
+        yield

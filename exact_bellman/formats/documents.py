@@ -1,0 +1,120 @@
+"""YAML and JSON as lists, mappings and text that remember their lines.
+
+Every scalar stays the text that was typed, so `0.690` keeps its digits and `no` stays a name.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from ..errors import InputError, LimitError, quoted
+from ..model.keys import Keyed
+
+MAX_DEPTH = 20
+MAX_ALIASED = 1_000_000  # items that aliases may repeat, in all
+
+_NULLS = ("", "~", "null", "Null", "NULL")
+_SURROGATES = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+class Listed(list[Any]):
+    """A list that knows its line in its file."""
+
+    __slots__ = ("line",)
+    line: int
+
+
+def parse_document(text: str) -> Any:
+    """The one document in `text`, or None if it is empty."""
+    # JSON may spell an emoji as two escapes, which YAML does not.
+    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    try:
+        return _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        began = (
+            f" ({error.context} from line {error.context_mark.line + 1})"
+            if error.context_mark
+            else ""
+        )
+        tabs = "; indent with spaces, not tabs" if re.search(r"^ *\t", text, re.MULTILINE) else ""
+        raise InputError(
+            f"not valid YAML or JSON: {error.problem}{began}{tabs}", line=line
+        ) from None
+    except yaml.YAMLError:
+        raise InputError("not valid YAML or JSON: it holds control characters") from None
+
+
+class _Builder:
+    """Builds from parser events, since PyYAML's own composer recurses without a limit."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self.events = events
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.items = self.aliased = 0
+
+    def document(self) -> Any:
+        found = None
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                node = self.node(next(self.events), 0)
+                if found is not None and node is not None:
+                    raise InputError("a second document starts here", line=_line(event))
+                found = node if found is None else found
+        return found
+
+    def node(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event)
+        before = self.items
+        self.items += 1
+        if event.tag:
+            raise InputError(
+                f"YAML tags such as {quoted(event.tag)} are not read", line=_line(event)
+            )
+        if isinstance(event, yaml.ScalarEvent):
+            value: Any = None if event.value in _NULLS and not event.style else event.value
+        elif depth > MAX_DEPTH:
+            raise LimitError(f"it nests more than {MAX_DEPTH} deep", line=_line(event))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = Listed(self.node(item, depth + 1) for item in self.until_end())
+            value.line = _line(event)
+        else:
+            value = self.mapping(event, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.items - before
+        return value
+
+    def mapping(self, start: Any, depth: int) -> Keyed:
+        mapping = Keyed(_line(start))
+        for event in self.until_end():
+            key = self.node(event, depth + 1)
+            key = event.value if key is None and isinstance(event, yaml.ScalarEvent) else key
+            if not isinstance(key, str):
+                raise InputError(f"a key must be a name, not {quoted(key)}", line=_line(event))
+            if key in mapping:
+                message = f"the key {quoted(key)} is repeated from line {mapping.lines[key]}"
+                raise InputError(message, line=_line(event))
+            mapping[key], mapping.lines[key] = self.node(next(self.events), depth + 1), _line(event)
+        return mapping
+
+    def alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            raise InputError(f"*{event.anchor} refers to nothing above it", line=_line(event))
+        value, size = self.anchors[event.anchor]
+        self.items += size
+        self.aliased += size
+        if self.aliased > MAX_ALIASED:
+            raise LimitError(f"aliases repeat more than {MAX_ALIASED:,} items", line=_line(event))
+        return value
+
+    def until_end(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

@@ -1,0 +1,44 @@
+"""Reading and writing whole files."""
+
+import json
+import os
+from pathlib import Path
+
+from ..errors import InputError, LimitError, located
+
+MAX_BYTES = 50_000_000
+
+FilePath = str | os.PathLike[str]
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a Unicode file."""
+    with located(file=str(path)):
+        try:
+            with open(path, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+            if len(data) > MAX_BYTES:
+                raise LimitError(f"a file may be at most {MAX_BYTES // 10**6} MB")
+            return data.decode(json.detect_encoding(data))
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}") from None
+        except UnicodeDecodeError:
+            raise InputError("it is not Unicode text; save it as UTF-8") from None
+
+
+def write_whole(path: FilePath, content: str | bytes) -> None:
+    """Write all of `content`, or leave any earlier file as it was."""
+    target = Path(path).resolve()
+    data = content.encode() if isinstance(content, str) else content
+    draft = target.parent / f".{target.name}.{os.getpid()}.part"
+    with located(file=str(path)):
+        if target.exists() and not target.is_file():
+            raise InputError("cannot write it: it is not an ordinary file")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        except OSError as error:
+            raise InputError(f"cannot write it: {error.strerror}") from None
+        finally:
+            if draft.exists():
+                draft.unlink()

@@ -1,0 +1,95 @@
+"""Worksheets: one YAML or JSON file with a model and, if wanted, claims about it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..errors import InputError, line_of, located, quoted
+from ..model import END, MDP
+from ..model.keys import Keyed, known_keys
+from ..model.labels import as_list
+from .documents import Listed, parse_document
+from .files import FilePath, read_text
+
+FORMAT = "1"
+_FORMS = ("transitions", "P", "grid")
+_OPTIONS = ("gamma", "states", "terminal", "policies", "parameters", "objective", "title", "source")
+_KEYS = (*_OPTIONS, *_FORMS, "r", "claims", "format")
+_GRID_KEYS = ("picture", "cells", "step", "bump", "slip", "actions")
+
+
+class Worksheet(NamedTuple):
+    model: MDP
+    claims: list[Any]
+
+
+def load(path: FilePath) -> MDP:
+    """The model of a worksheet file."""
+    return load_worksheet(path).model
+
+
+def load_worksheet(path: FilePath) -> Worksheet:
+    """The model and the claims of a worksheet file."""
+    with located(file=str(path)):
+        return read_worksheet(parse_document(read_text(path)))
+
+
+def read_worksheet(document: Any) -> Worksheet:
+    """A worksheet from its parsed text."""
+    if document is None:
+        raise InputError("the file is empty; `exact-bellman examples two-state` shows a worksheet")
+    sheet = known_keys(document, _KEYS, "a worksheet")
+    if sheet.get("format", FORMAT) != FORMAT:
+        message = f"this version reads format {FORMAT}, not {quoted(sheet['format'])}"
+        raise InputError(message, line=line_of(sheet, "format"))
+    claims = sheet.get("claims", [])
+    with located(line=line_of(sheet, "claims")):
+        claims = [claims] if isinstance(claims, Mapping) else as_list(claims, "claims")
+    return Worksheet(_model(sheet), claims)
+
+
+def _model(sheet: Keyed) -> MDP:
+    forms = [form for form in _FORMS if form in sheet]
+    if len(forms) != 1:
+        raise InputError("a worksheet needs exactly one of: transitions, P with r, or grid")
+    if ("r" in sheet) != ("P" in sheet):
+        raise InputError("P and r go together", line=line_of(sheet, "r" if "r" in sheet else "P"))
+    if "gamma" not in sheet:
+        raise InputError("gamma is missing; give a number in [0, 1], or symbolic")
+    options = {key: sheet[key] for key in _OPTIONS if key in sheet}
+    for key in options.keys() & {"title", "source", "objective"}:
+        if not isinstance(options[key], str):
+            raise InputError(f"{key} must be text; put it in quotes", line=line_of(sheet, key))
+    if isinstance(options.get("terminal"), str):
+        options["terminal"] = [options["terminal"]]
+    try:
+        if "P" in sheet:
+            size = len(as_list(sheet["P"], "P"))
+            options.setdefault("states", [str(i) for i in range(size)])
+            return MDP.from_chain(sheet["P"], sheet["r"], **options)
+        if "grid" in sheet:
+            with located(line=line_of(sheet, "grid")):
+                return _grid(sheet["grid"], options)
+        return MDP(map(_row, as_list(sheet["transitions"], "transitions")), **options)
+    except InputError as error:
+        for key in ("gamma", "objective"):
+            if error.message.removeprefix("unknown ").startswith(key):
+                error.line = line_of(sheet, key)
+        raise
+
+
+def _grid(given: Any, options: dict[str, Any]) -> MDP:
+    grid = known_keys(
+        given if isinstance(given, Mapping) else {"picture": given}, _GRID_KEYS, "grid"
+    )
+    if "picture" not in grid:
+        raise InputError("the grid has no picture")
+    return MDP.from_grid(**grid, **options)
+
+
+def _row(row: Any) -> Any:
+    if isinstance(row, Listed) and len(row) == 5:
+        if None in row[:3]:
+            raise InputError('a name is missing; write "null" or "~" in quotes', line=row.line)
+        if row[2] == str(END):
+            row[2] = END
+    return row

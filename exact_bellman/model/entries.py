@@ -1,0 +1,143 @@
+"""Reading a model's entries: numbers, formulas in its parameters, and rows of probabilities."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from ..errors import InputError, listing, located, quoted
+from ..numbers import (
+    GAMMA,
+    ZERO,
+    Exact,
+    Formula,
+    decimal,
+    exact,
+    is_float,
+    names_in,
+    substitute,
+    text,
+    to_sympy,
+)
+from ..numbers.floats import as_printed, row_noise
+from ..numbers.parsing import NAME
+
+Place = Callable[[], str]  # builds its text only when a message needs it
+
+
+class Adjustment(NamedTuple):
+    """A float that the model reads as something other than the decimal it prints as."""
+
+    where: str
+    given: Any
+    exact: Exact
+    reason: str
+
+    @property
+    def used(self) -> Any:
+        return to_sympy(self.exact)
+
+    def __repr__(self) -> str:
+        return f"{self.where}: {self.given} is taken as {text(self.exact)} ({self.reason})"
+
+
+class RowSumError(InputError):
+    """Probabilities that do not sum to 1."""
+
+
+class Entries:
+    """Reads entries with the parameters filled in, and notes each float that it adjusts."""
+
+    def __init__(self, parameters: Any) -> None:
+        self.adjustments: list[Adjustment] = []
+        self.parameters: dict[str, Exact] = {}  # one without a value maps to its own symbol
+        self._values: dict[str, Exact] = {}
+        for name, value in named(parameters).items():
+            if not re.fullmatch(NAME, name) or name in ("gamma", "γ", "sqrt", "oo", "inf", "nan"):
+                raise InputError(f"a parameter cannot be called {quoted(name)}")
+            if value is None or (isinstance(value, str) and value in ("", "symbolic", name)):
+                self.parameters[name] = Formula.symbol(name)
+                continue
+            with located(f"parameter {name}"):
+                given = self.number(value, f"parameter {name}".__str__)
+            self.parameters[name] = self._values[name] = given
+
+    def number(self, raw: Any, where: Place, *, may_hold_gamma: bool = False) -> Exact:
+        value = exact(raw)
+        if isinstance(value, Formula):
+            for name in value.names:
+                self._declare(name, typed=isinstance(raw, str), may_hold_gamma=may_hold_gamma)
+            return substitute(value, self._values)
+        if is_float(raw) and value != as_printed(raw):
+            self.adjustments.append(Adjustment(where(), raw, value, "within a few ulps"))
+        return value
+
+    def discount(self, raw: Any) -> Exact:
+        if isinstance(raw, str) and raw.strip().lower() == "symbolic":
+            return GAMMA
+        with located("gamma"):
+            gamma = self.number(raw, "gamma".__str__, may_hold_gamma=True)
+        if not names_in(gamma) and not 0 <= gamma <= 1:
+            raise InputError(f"gamma is {text(gamma)}, but it must lie in [0, 1] or be symbolic")
+        return gamma
+
+    def distribution(self, raw: Sequence[Any], where: Place) -> list[Exact]:
+        """Probabilities that sum to 1 exactly."""
+        row = [self.number(p, where) for p in raw]
+        for p in row:
+            if not isinstance(p, Formula) and p < 0:
+                raise InputError(f"the probability {text(p)} is negative")
+        gap = 1 - sum(row, ZERO)
+        if gap != 0:
+            if any(map(names_in, row)) or abs(gap) > row_noise(raw):
+                raise RowSumError(_wrong_sum(row, 1 - gap))
+            k = max(range(len(row)), key=row.__getitem__)
+            row[k] += gap
+            self.adjustments.append(Adjustment(where(), raw[k], row[k], "so the row sums to 1"))
+        return row
+
+    def _declare(self, name: str, *, typed: bool, may_hold_gamma: bool) -> None:
+        if name == "gamma":
+            if not may_hold_gamma:
+                raise InputError("an entry cannot depend on gamma")
+        elif name not in self.parameters:
+            if typed:
+                known = f" ({listing(self.parameters)})" if self.parameters else ""
+                raise InputError(
+                    f"{quoted(name)} is not a number; if it is a symbol, "
+                    f"list it under parameters{known}"
+                )
+            self.parameters[name] = Formula.symbol(name)
+
+
+def named(parameters: Any) -> dict[str, Any]:
+    """Parameters as {name: value}. A list of names leaves them all symbols."""
+    if isinstance(parameters, Mapping):
+        return {str(name): value for name, value in parameters.items()}
+    if parameters is None or isinstance(parameters, list | tuple):
+        return dict.fromkeys(map(str, parameters or ()))
+    raise InputError(f"parameters must map names to values, not {quoted(parameters)}")
+
+
+def _wrong_sum(row: list[Exact], total: Exact) -> str:
+    shown = listing((_plainly(p) for p in row if p != 0), most=6)
+    message = f"the probabilities ({shown}) sum to {text(total)}"
+    if any(map(names_in, row)):
+        return f"{message}, which is not always 1; write one of them as 1 minus the others"
+    message += f" = {decimal(total, 18)}, not 1" if total.q != 1 else ", not 1"
+    if total == 100:
+        return f"{message}; write percentages with %"
+    for largest in (12, 100):
+        near = [Fraction(int(p.p), int(p.q)).limit_denominator(largest) for p in row]
+        meant = [fmpq(x.numerator, x.denominator) for x in near]
+        pairs = zip(row, meant, strict=True)
+        if sum(near) == 1 and all(abs(p - m) <= m / 30 for p, m in pairs):
+            return f"{message}; did you mean {listing((m for m in meant if m != 0), most=6)}?"
+    return message
+
+
+def _plainly(p: Exact) -> str:
+    short_decimal = not names_in(p) and p.q > 12 and 10**18 % p.q == 0
+    return decimal(p, 18) if short_decimal else text(p)

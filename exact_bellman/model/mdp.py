@@ -1,0 +1,284 @@
+"""The model: a finite Markov decision process with exact entries."""
+
+import copy
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, NoReturn
+
+from ..errors import InputError, line_of, located, quoted, unknown
+from ..numbers import Exact, exact, names_in, substitute, to_sympy
+from .building import build_table, grouped, state_labels, terminal_values
+from .chains import chain_rows, looks_transposed
+from .display import Displayed
+from .entries import Adjustment, Entries, RowSumError, named
+from .grid import Layout, grid_rows, layout_of
+from .labels import ByState, Labels, as_list
+from .policies import Weights, action_labels, induced, read_policy, uniform
+from .table import END, Table
+from .values import by_number
+
+OBJECTIVES = {"maximize": False, "maximise": False, "minimize": True, "minimise": True}
+
+
+class MDP(Displayed):
+    """An immutable MDP, from rows (state, action, next, probability, reward).
+
+    Two models are equal when their numbers are, and their labels read the same as text.
+
+    >>> mdp = MDP([("s", "go", "end", 1, 5), ("s", "wait", "s", 1, 0)], terminal=["end"])
+    >>> mdp.states, mdp.actions["s"]
+    (('s', 'end'), ('go', 'wait'))
+    """
+
+    states: tuple[Hashable, ...]
+    adjustments: tuple[Adjustment, ...]
+    title: str | None
+    source: str | None
+    # The rest is what the solvers read: states by number, and entries as `Exact`.
+    labels: Labels
+    table: Table
+    pinned: Mapping[int, Exact]
+    discount: Exact
+    minimize: bool
+    named_weights: Mapping[Any, Weights]
+    parameter_values: Mapping[Any, Exact]
+    _written: dict[str, Any]
+
+    def __init__(
+        self,
+        rows: Iterable[Any],
+        *,
+        gamma: Any = "symbolic",
+        terminal: Any = None,
+        states: Any = None,
+        policies: Mapping[str, Any] | None = None,
+        parameters: Any = None,
+        objective: str = "maximize",
+        title: str | None = None,
+        source: str | None = None,
+    ) -> None:
+        if str(objective).lower() not in OBJECTIVES:
+            raise unknown("objective", objective, ["maximize", "minimize"])
+        if not isinstance(rows, Iterable) or isinstance(rows, str | Mapping):
+            raise InputError(f"transitions must be a list of rows, not {quoted(rows)}")
+        with located(line=line_of(parameters)):
+            entries = Entries(parameters)
+        discount = entries.discount(gamma)
+        groups, values = grouped(rows), terminal_values(terminal)
+        with located(line=line_of(terminal)):
+            labels = state_labels(states, groups, values)
+            with located("terminal"):
+                pinned = {
+                    labels.number(state): entries.number(value, "terminal".__str__)
+                    for state, value in values.items()
+                }
+        table = build_table(groups, labels, pinned, entries)
+        weights = _named_weights(policies, labels, table, entries)
+        written: dict[str, Any] = {}
+        if entries.parameters:  # kept as given, to be read again at other values
+            written = {
+                "rows": [tuple(r) for g in groups.values() for rs in g.values() for r in rs],
+                "gamma": gamma,
+                "terminal": values,
+                "policies": copy.deepcopy(policies),
+                "parameters": dict.fromkeys(map(str, entries.parameters)) | named(parameters),
+            }
+        vars(self).update(
+            states=labels.labels,
+            adjustments=tuple(entries.adjustments),
+            title=title,
+            source=source,
+            labels=labels,
+            table=table,
+            pinned=pinned,
+            discount=discount,
+            minimize=OBJECTIVES[str(objective).lower()],
+            named_weights=weights,
+            parameter_values=entries.parameters,
+            _written=written,
+        )
+
+    @classmethod
+    def from_chain(cls, P: Any, r: Any, *, states: Any = None, **options: Any) -> "MDP":
+        """A Markov reward process. Row s of P says where s leads; r(s) is paid on leaving s."""
+        P = as_list(P, "P")
+        states = list(range(len(P))) if states is None else as_list(states, "states")
+        try:
+            return cls(chain_rows(P, r, states), states=states, **options)
+        except RowSumError as error:
+            if looks_transposed(P):
+                error.message += "; the columns sum to 1: is P transposed?"
+            raise
+
+    @classmethod
+    def from_grid(cls, picture: Any, **options: Any) -> "MDP":
+        """A gridworld typed as a picture. `cells`, `step`, `bump`, `slip` and `actions` draw it."""
+        keys = [key for key in ("cells", "step", "bump", "slip", "actions") if key in options]
+        rows, states, terminal = grid_rows(picture, **{key: options.pop(key) for key in keys})
+        options["terminal"] = terminal | terminal_values(options.get("terminal"))
+        options["states"] = options.get("states") or states
+        return cls(rows, **options)
+
+    def with_gamma(self, gamma: Any) -> "MDP":
+        """The same model at another discount."""
+        model = copy.copy(self)
+        written = self._written and self._written | {"gamma": gamma}
+        vars(model).update(discount=self.read_discount(gamma), _written=written)
+        return model
+
+    def with_parameters(self, values: Mapping[Any, Any]) -> "MDP":
+        """The same model at other values of its parameters. None makes one a symbol."""
+        changes = named(values)
+        for name in changes.keys() - self.parameter_values.keys():
+            raise unknown("parameter", name, self.parameter_values)
+        if not changes:
+            return self
+        written = self._written | {"parameters": self._written["parameters"] | changes}
+        written |= {"objective": self.objective, "title": self.title, "source": self.source}
+        return MDP(**written, states=self.states)
+
+    @property
+    def gamma(self) -> Any:
+        return to_sympy(self.discount)
+
+    @property
+    def objective(self) -> str:
+        return "minimize" if self.minimize else "maximize"
+
+    @property
+    def terminal(self) -> Mapping[Hashable, Any]:
+        """The value of each terminal state."""
+        return ByState.of({self.states[i]: to_sympy(x) for i, x in self.pinned.items()})
+
+    @property
+    def actions(self) -> Mapping[Hashable, tuple[Hashable, ...]]:
+        return ByState(self.labels, lambda i: self.action_labels(i).labels)
+
+    @property
+    def parameters(self) -> Mapping[Hashable, Any]:
+        values = {name: to_sympy(x) for name, x in self.parameter_values.items()}
+        return ByState.of(values, "parameter")
+
+    @property
+    def policies(self) -> Mapping[Hashable, Mapping[Hashable, Any]]:
+        policies = {name: self.policy_of(weights) for name, weights in self.named_weights.items()}
+        return ByState.of(policies, "policy")
+
+    @property
+    def transitions(self) -> list[tuple[Any, ...]]:
+        """The rows (state, action, next, probability, reward), with SymPy numbers."""
+        return [(s, a, t, to_sympy(p), to_sympy(r)) for s, a, t, p, r in self.exact_rows()]
+
+    def exact_rows(self) -> Iterator[tuple[Hashable, Hashable, Hashable, Exact, Exact]]:
+        for state, choices in zip(self.states, self.table, strict=True):
+            for choice in choices:
+                for j, p, reward in choice.outcomes:
+                    yield state, choice.action, END if j is None else self.states[j], p, reward
+
+    @cached_property
+    def is_chain(self) -> bool:
+        return all(len(choices) == 1 for choices in self.table)
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        """Rows of state numbers, if every state is named like r0c0."""
+        return layout_of(self.labels.names)
+
+    def action_labels(self, i: int) -> Labels:
+        return action_labels(self.table[i])
+
+    def by_number(self, given: Any) -> dict[int, Any]:
+        """A mapping, a list in state order or the rows of a grid, by state number."""
+        return by_number(given, self.labels, self.table, self.layout)
+
+    def read_value(self, raw: Any, gamma: Exact, *, infinite: bool = False) -> Exact:
+        """A number or formula about this model, with `gamma` and the parameters filled in."""
+        value = exact(raw, infinite=infinite)
+        for name in names_in(value):
+            if name != "gamma" and name not in self.parameter_values:
+                raise InputError(f"{quoted(raw)} is not a number, and {name} is not a parameter")
+        return substitute(value, {**self.parameter_values, "gamma": gamma})
+
+    def read_discount(self, gamma: Any) -> Exact:
+        """`gamma`, or the model's own if it is None."""
+        return self.discount if gamma is None else self._entries().discount(gamma)
+
+    def weights(self, policy: Any) -> Weights:
+        """A policy in any form, as weights on the choices of each state."""
+        if not isinstance(policy, str):
+            with located("policy"):
+                return read_policy(policy, self.labels, self.table, self._entries())
+        names = Labels(dict.fromkeys([*self.named_weights, "uniform"]), "policy")
+        return self.named_weights.get(names[names.read(policy)]) or uniform(self.table)
+
+    def policy_of(self, weights: Weights) -> Mapping[Hashable, Any]:
+        """Weights as {state: action}, or {state: {action: probability}} where they mix."""
+        policy: dict[Hashable, Any] = {}
+        for state, choices, mixture in zip(self.states, self.table, weights, strict=True):
+            if len(mixture) > 1:
+                mixed = {choices[k].action: to_sympy(p) for k, p in mixture}
+                policy[state] = ByState.of(mixed, "action")
+            elif choices[0].outcomes:
+                policy[state] = choices[mixture[0][0]].action
+        return ByState.of(policy)
+
+    def induced(self, policy: Any = None) -> tuple[Any, Any]:
+        """P_π and r_π as SymPy matrices, so that v = r_π + γ P_π v.
+
+        A terminal state has a zero row in P_π, and its value in r_π.
+        """
+        import sympy
+
+        if policy is None and not self.is_chain:
+            raise InputError("this model has choices, so P_π and r_π need a policy")
+        chain = induced(self.table, self.weights("uniform" if policy is None else policy))
+        P = sympy.zeros(len(chain))
+        for i, choice in enumerate(chain):
+            for j, p in choice.successors:
+                P[i, j] = to_sympy(p)
+        return P.as_immutable(), sympy.ImmutableMatrix([to_sympy(c.reward) for c in chain])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MDP) and (self is other or self._value() == other._value())
+
+    def __hash__(self) -> int:
+        return hash((self.labels.names, self.discount))
+
+    def __setattr__(self, name: str, value: Any = None) -> NoReturn:
+        raise AttributeError("a model is immutable; see with_gamma and with_parameters")
+
+    __delattr__ = __setattr__
+
+    def _value(self) -> tuple[Any, ...]:
+        """What equality compares. The order of actions and of outcomes is left out."""
+        rows = [
+            {
+                name: sorted(choice.outcomes, key=lambda o: (str(o.next), str(o.reward)))
+                for name, choice in zip(self.action_labels(i).names, choices, strict=False)
+            }
+            for i, choices in enumerate(self.table)
+        ]
+        policies = {
+            str(name): [
+                {str(choices[k].action): p for k, p in mixture}
+                for choices, mixture in zip(self.table, weights, strict=True)
+            ]
+            for name, weights in self.named_weights.items()
+        }
+        free = {name for name, x in self.parameter_values.items() if name in names_in(x)}
+        return self.labels.names, self.discount, self.minimize, self.pinned, rows, policies, free
+
+    def _entries(self) -> Entries:
+        return Entries(self._written.get("parameters"))
+
+
+def _named_weights(
+    policies: Any, labels: Labels, table: Table, entries: Entries
+) -> dict[str, Weights]:
+    if not isinstance(policies, Mapping | None):
+        raise InputError("policies must map names to policies", line=line_of(policies))
+    weights = {}
+    for name, policy in (policies or {}).items():
+        with located(f"policy {quoted(name)}", line=line_of(policies, name)):
+            weights[name] = read_policy(policy, labels, table, entries)
+    return weights

@@ -1,0 +1,93 @@
+"""Policies, and the chain that one induces:
+
+r_π(s) = Σₐ π(a|s) r(s, a)        P_π(s′|s) = Σₐ π(a|s) P(s′|s, a)
+"""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import BellmanError, InputError, line_of, listing, located, quoted
+from ..numbers import ONE, Exact
+from .entries import Entries
+from .labels import Labels, as_list, is_list
+from .table import Choice, Outcome, Table
+from .values import by_number
+
+Mixture = tuple[tuple[int, Exact], ...]  # (the number of a choice, its positive probability)
+Weights = tuple[Mixture, ...]  # by state
+
+
+def uniform(table: Table) -> Weights:
+    """Each of a state's actions equally often."""
+    return tuple(tuple((k, fmpq(1, len(row))) for k in range(len(row))) for row in table)
+
+
+def read_policy(policy: Any, states: Labels, table: Table, entries: Entries) -> Weights:
+    """{state: action}, {state: {action: probability}}, or either as a list by state."""
+    given = by_number(policy, states, table)
+    weights, missing = [], []
+    for i, choices in enumerate(table):
+        if given.get(i) is not None and choices[0].outcomes:
+            try:
+                weights.append(_mixture(given[i], choices, entries, states[i]))
+            except BellmanError:
+                with located(f"state {quoted(states[i])}", line=line_of(policy, states[i])):
+                    raise
+        elif len(choices) == 1:
+            weights.append(((0, ONE),))
+        else:
+            missing.append(states[i])
+    if missing:
+        raise InputError(
+            f"no action is given for {listing(missing)}; "
+            "only a state with one action may be left out",
+            line=line_of(policy),
+        )
+    return tuple(weights)
+
+
+def induced(table: Table, weights: Weights) -> list[Choice]:
+    """The one choice in each state that following the policy amounts to."""
+    return [_mixed(choices, mixture) for choices, mixture in zip(table, weights, strict=True)]
+
+
+def action_labels(choices: Sequence[Choice]) -> Labels:
+    """The actions of one state. A terminal state has none."""
+    return Labels((choice.action for choice in choices if choice.outcomes), "action")
+
+
+def _mixed(choices: Sequence[Choice], mixture: Mixture) -> Choice:
+    if len(mixture) == 1:
+        return choices[mixture[0][0]]
+    return Choice.of(
+        None, [Outcome(j, w * p, r) for k, w in mixture for j, p, r in choices[k].outcomes]
+    )
+
+
+def _mixture(entry: Any, choices: Sequence[Choice], entries: Entries, state: Any) -> Mixture:
+    if isinstance(entry, str | int):
+        for k, choice in enumerate(choices):
+            if choice.action == entry:
+                return ((k, ONE),)
+    actions = action_labels(choices)
+    if is_list(entry) and actions.find(entry) is None:
+        entry = _by_action(as_list(entry, "probabilities"), actions)
+    if not isinstance(entry, Mapping):
+        return ((actions.read(entry), ONE),)
+    row = entries.distribution(list(entry.values()), lambda: f"policy in state {quoted(state)}")
+    mixture = {actions.read(action): p for action, p in zip(entry, row, strict=True) if p != 0}
+    if len(mixture) < sum(p != 0 for p in row):
+        raise InputError("an action is given twice")
+    return tuple(sorted(mixture.items()))
+
+
+def _by_action(row: list[Any], actions: Labels) -> dict[Any, Any]:
+    """A row of probabilities goes by action number where actions are numbers, else by order."""
+    if all(isinstance(a, Integral) and 0 <= int(a) < len(row) for a in actions):
+        return dict(enumerate(row))
+    if len(row) != len(actions):
+        raise InputError(f"there are {len(row)} probabilities for {len(actions)} actions")
+    return dict(zip(actions, row, strict=True))

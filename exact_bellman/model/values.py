@@ -1,0 +1,76 @@
+"""One entry for each state, as people give them: a mapping, a list in state order, or a grid."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError, line_of, located, quoted
+from .grid import Layout
+from .labels import Labels, as_list, is_list
+from .table import Table
+
+WALLS = ("#", "x", "wall")
+BLANKS = ("", "-", "–", "—", ".", "?", "_")
+
+
+def by_number(
+    given: Any, states: Labels, table: Table, grid: Layout | None = None
+) -> dict[int, Any]:
+    """The entries by state number. A list may leave out all the terminal states."""
+    if isinstance(given, Mapping):
+        entries = {}
+        for state, entry in given.items():
+            if (i := states.find(state)) is None or i in entries:
+                with located(line=line_of(given, state)):
+                    if (i := states.read(state)) in entries:
+                        raise InputError(f"state {quoted(state)} is given twice")
+            entries[i] = entry
+        return entries
+    if not is_list(given):
+        raise InputError(f"expected a mapping from states, or a list, not {quoted(given)}")
+    items = as_list(given, "values")
+    with located(line=line_of(given)):
+        if grid and items and all(map(is_list, items)) and len(items) != len(states):
+            return _from_rows([as_list(row, "a row") for row in items], grid)
+        acting = [i for i, choices in enumerate(table) if choices[0].outcomes]
+        if len(items) not in (len(states), len(acting)):
+            raise InputError(f"there are {len(items)} entries for {len(states)} states")
+    return dict(
+        zip(acting if len(items) == len(acting) else range(len(states)), items, strict=True)
+    )
+
+
+def is_blank(entry: Any) -> bool:
+    """Was this cell left open?"""
+    return entry is None or (isinstance(entry, str) and entry.strip() in BLANKS)
+
+
+def _is_wall(entry: Any) -> bool:
+    return isinstance(entry, str) and entry.strip().lower() in WALLS
+
+
+def _from_rows(rows: list[list[Any]], grid: Layout) -> dict[int, Any]:
+    if len(rows) != len(grid):  # the picture may have had walls all round
+        rows = [row for row in rows if not all(map(_is_wall, row))]
+        grid = [line for line in grid if any(i is not None for i in line)]
+    if len(rows) != len(grid):
+        raise InputError(f"there are {len(rows)} rows, but the grid has {len(grid)}")
+    entries = {}
+    for k, (row, line) in enumerate(zip(rows, grid, strict=True), start=1):
+        if len(row) != len(line):  # the walls are left out, or drawn outside the grid too
+            row, line = [x for x in row if not _is_wall(x)], [i for i in line if i is not None]
+        if len(row) != len(line):
+            raise InputError(f"row {k} has {len(row)} cells, but the grid's has {len(line)}")
+        for i, entry in zip(line, row, strict=True):
+            if i is not None:
+                entries[i] = entry
+            elif not (is_blank(entry) or _is_wall(entry) or _is_filler(entry)):
+                raise InputError(f"row {k} has {quoted(entry)} where the grid has a wall")
+    return entries
+
+
+def _is_filler(entry: Any) -> bool:
+    """Arrays hold 0 or NaN at a wall."""
+    try:
+        return not abs(float(entry)) > 0
+    except (TypeError, ValueError):
+        return False

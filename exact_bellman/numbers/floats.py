@@ -1,0 +1,99 @@
+"""What a float in a model means: the short decimal or simple fraction that it stands for."""
+
+import math
+import numbers
+import struct
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import InputError, LimitError
+from .formula import Exact
+from .infinity import NEGATIVE_INFINITY, POSITIVE_INFINITY
+from .parsing import MAX_BITS, parse
+from .printing import magnitude, rounded
+
+DOUBLE, SINGLE = 53, 24
+
+
+def is_float(value: object) -> bool:
+    """Is it a binary float of Python, NumPy, mpmath or SymPy?"""
+    if isinstance(value, str | numbers.Rational):
+        return False
+    return isinstance(value, numbers.Real) or (
+        getattr(value, "is_Float", False) and hasattr(value, "_mpf_")
+    )
+
+
+def binary_value(value: Any) -> Exact:
+    """A float to its last bit."""
+    if value != value:
+        raise InputError("NaN is not a number")
+    if value in (math.inf, -math.inf):
+        return POSITIVE_INFINITY if value > 0 else NEGATIVE_INFINITY
+    if not hasattr(value, "_mpf_"):
+        return fmpq(*value.as_integer_ratio())
+    negative, mantissa, exponent, _ = value._mpf_
+    if abs(exponent) > MAX_BITS:
+        raise LimitError("a float's exponent is too large to work with")
+    return (-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent)
+
+
+def as_printed(value: Any) -> Exact:
+    """The decimal that a finite float prints as."""
+    if hasattr(value, "_mpf_"):
+        binary = binary_value(value)
+        if _precision(value) != DOUBLE or binary.height_bits() > 1000:
+            return binary
+        value = float(value)
+    return parse(str(value))
+
+
+def meaning(value: Any) -> Exact:
+    """A short decimal or simple fraction within a few ulps, or else the float as it prints."""
+    return _meaning(value, _precision(value))
+
+
+def row_noise(row: Sequence[Any]) -> Exact:
+    """How far from 1 float noise can take the sum of these probabilities."""
+    floats = [value for value in row if is_float(value)]
+    if not floats:
+        return 0
+    bits = min(map(_precision, floats))
+    if all(0 <= value <= 2 and _as_single(value) == value for value in floats):
+        bits = min(bits, SINGLE)  # float32 data, widened
+    return fmpq(2 * (len(floats) + 4), 2 ** max(bits, 16))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _meaning(value: Any, bits: int) -> Exact:
+    binary = binary_value(value)
+    if not isinstance(binary, fmpq) or binary == 0:
+        return binary
+    if binary.q == 1 and abs(binary) <= 2**bits:
+        return binary
+    # Doubles get 8 ulps, which is how far 1 - 0.97 is from 0.03.
+    ulp = fmpq(2) ** (binary.p.bit_length() - binary.q.bit_length() + 1 - bits)
+    reach = ulp * (8 if bits > SINGLE else 2)
+    digits = max(int(bits * math.log10(2)) - 3, 1)
+    short = rounded(binary, fmpq(10) ** (magnitude(abs(binary)) + 1 - digits))
+    if abs(short - binary) > reach:
+        # So few fractions are this simple that a random float is hardly ever near one.
+        largest = max(int((1 / (1000 * reach)).floor().isqrt()), 12)
+        simple = Fraction(int(binary.p), int(binary.q)).limit_denominator(min(largest, 10**6))
+        short = fmpq(simple.numerator, simple.denominator)
+    close = abs(short - binary) <= reach and short not in (0, 1)
+    return short if close else as_printed(value)
+
+
+def _precision(value: Any) -> int:
+    if hasattr(value, "_mpf_"):
+        return max(getattr(value, "_prec", None) or value.context.prec, int(value._mpf_[3]))
+    return {2: 11, 4: SINGLE}.get(getattr(value, "itemsize", 8), DOUBLE)
+
+
+def _as_single(value: Any) -> Any:
+    return struct.unpack("f", struct.pack("f", value))[0]

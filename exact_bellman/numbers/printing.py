@@ -1,0 +1,151 @@
+"""Exact numbers as text, of any length: fractions, formulas and correctly rounded decimals."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from flint import fmpq, fmpz
+
+from .factoring import Factor, Term, factored
+from .formula import Exact, Formula
+from .infinity import Infinite
+
+Rounding = Literal["nearest", "down", "up"]
+
+
+class Notation(NamedTuple):
+    name: Callable[[str], str]
+    times: Callable[[str, str], str]
+    power: str
+    brackets: str
+    fraction: str
+    infinite: Mapping[int, str]
+
+
+def _side_by_side(left: str, right: str) -> str:
+    """9γ and γ(1 - γ), but 2·cost and p·γ."""
+    one_letter = right[0].isalpha() and not right[1:2].isalnum() and right[1:2] != "_"
+    touching = right[0] == "(" or (left.isdigit() and one_letter)
+    return left + right if touching else f"{left}·{right}"
+
+
+def _latex_name(name: str) -> str:
+    if name == "gamma":
+        return r"\gamma"
+    return name if len(name) == 1 else r"\mathit{" + name.replace("_", r"\_") + "}"
+
+
+# PLAIN is for files and JSON, PRETTY for people. The reader takes both back.
+PLAIN = Notation(str, "{}*{}".format, "{}^{}", "({})", "", {1: "oo", -1: "-oo", 0: "undefined"})
+PRETTY = PLAIN._replace(
+    name=lambda name: "γ" if name == "gamma" else name,
+    times=_side_by_side,
+    infinite={1: "∞", -1: "-∞", 0: "undefined"},
+)
+LATEX = Notation(
+    _latex_name,
+    r"{}\,{}".format,
+    "{}^{{{}}}",
+    "({})",
+    r"\frac{{{}}}{{{}}}",
+    {1: r"\infty", -1: r"-\infty", 0: r"\mathrm{undefined}"},
+)
+
+
+def text(value: Exact, notation: Notation = PRETTY) -> str:
+    """The whole value, exactly."""
+    if isinstance(value, Infinite):
+        return notation.infinite[value.value]
+    if isinstance(value, Formula):
+        return _quotient(*factored(value), value.names, notation)
+    return _quotient(fmpq(value), [], [], (), notation)
+
+
+def rounded(value: Exact, unit: Exact, rounding: Rounding = "nearest") -> Exact:
+    """A multiple of `unit` next to `value`. Ties go away from zero, as they do by hand."""
+    steps = value / unit
+    if rounding == "nearest":
+        rounding = "down" if steps >= 0 else "up"
+        steps += fmpq(1 if steps >= 0 else -1, 2)
+    return (steps.floor() if rounding == "down" else steps.ceil()) * unit
+
+
+def decimal(value: Exact, digits: int = 6, rounding: Rounding = "nearest") -> str:
+    """A rational to `digits` places, without the zeros that would follow an exact decimal.
+
+    Very small and very large values get an exponent, so nothing but zero prints as zero.
+    """
+    if isinstance(value, Infinite | Formula) or value == 0:
+        return text(value)
+    value = fmpq(value)
+    exponent = magnitude(abs(value))
+    if -min(digits, 4) <= exponent < 21 or exponent == -1:
+        exponent = 0
+    mantissa, unit = value / fmpq(10) ** exponent, fmpq(1, 10) ** digits
+    near = rounded(mantissa, unit, rounding)
+    figures = str((abs(near) / unit).numerator).zfill(digits + 1)
+    point = len(figures) - digits
+    whole, places = figures[:point], figures[point:]
+    sign = "-" if near < 0 else ""
+    if near == mantissa:
+        places = places.rstrip("0")
+    return sign + whole + (places and f".{places}") + (f"e{exponent}" if exponent else "")
+
+
+def magnitude(value: fmpq) -> int:
+    """⌊log₁₀ value⌋."""
+    exponent = int((value.p.bit_length() - value.q.bit_length() + 1) * 0.30103) + 2
+    while value.p * fmpz(10) ** max(-exponent, 0) < value.q * fmpz(10) ** max(exponent, 0):
+        exponent -= 1
+    return exponent
+
+
+def _quotient(
+    coefficient: fmpq,
+    top: list[Factor],
+    bottom: list[Factor],
+    names: tuple[str, ...],
+    notation: Notation,
+) -> str:
+    sign = "-" if coefficient < 0 else ""
+    whole = not bottom and coefficient.q == 1
+    lone = len(top) == 1 and top[0].power == 1
+    if sign and lone and top[0].terms[-1][1] < 0:  # 3γ - 1 reads better than -(1 - 3γ)
+        sign, top = "", [Factor(tuple((ks, -c) for ks, c in reversed(top[0].terms)), 1)]
+    stacked = bool(notation.fraction) and not whole
+    above = _product(abs(coefficient.p), top, names, notation, stacked or (whole and not sign))
+    if whole:
+        return sign + above
+    below = _product(coefficient.q, bottom, names, notation, stacked)
+    if stacked:
+        return sign + notation.fraction.format(above, below)
+    several = len(bottom) + (coefficient.q != 1) > 1
+    return f"{sign}{above}/{notation.brackets.format(below) if several else below}"
+
+
+def _product(
+    constant: fmpz, factors: list[Factor], names: tuple[str, ...], notation: Notation, bare: bool
+) -> str:
+    """constant · Π factors. `bare` lets a sum that stands alone go without brackets."""
+    parts = [str(constant)] if constant != 1 or not factors else []
+    bare = bare and len(parts) + len(factors) == 1
+    for terms, power in factors:
+        part = _sum(terms, names, notation)
+        if len(terms) > 1 and not (bare and power == 1):
+            part = notation.brackets.format(part)
+        parts.append(part if power == 1 else notation.power.format(part, power))
+    return reduce(notation.times, parts)
+
+
+def _sum(terms: tuple[Term, ...], names: tuple[str, ...], notation: Notation) -> str:
+    pieces = []
+    for exponents, coefficient in terms:
+        parts = [
+            notation.name(name) if k == 1 else notation.power.format(notation.name(name), k)
+            for name, k in zip(names, exponents, strict=True)
+            if k
+        ]
+        if abs(coefficient) != 1 or not parts:
+            parts.insert(0, str(abs(coefficient)))
+        pieces += [" - " if coefficient < 0 else " + ", reduce(notation.times, parts)]
+    return "".join(pieces[1:])

@@ -1,0 +1,79 @@
+"""To SymPy and back. Importing SymPy takes longer than most jobs, so it waits until here."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from math import prod
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import InputError, quoted
+from .factoring import Term, factored
+from .formula import ZERO, Exact, Formula
+from .infinity import NEGATIVE_INFINITY, POSITIVE_INFINITY, Infinite
+from .parsing import NAME, whole_power
+
+
+class _NameOfSymbol(str):
+    """A name that remembers the user's own symbol, assumptions and all, to give it back."""
+
+    symbol: Any
+
+
+@cache
+def _sympy() -> Any:
+    import sympy
+
+    return sympy
+
+
+def to_sympy(value: Exact) -> Any:
+    """The value as a SymPy number or expression."""
+    sympy = _sympy()
+    if isinstance(value, Infinite):
+        return {1: sympy.oo, -1: -sympy.oo, 0: sympy.nan}[value.value]
+    if not isinstance(value, Formula):
+        return rational(value.numerator, value.denominator)
+    symbols = tuple(getattr(name, "symbol", None) or sympy.Symbol(name) for name in value.names)
+    coefficient, top, bottom = factored(value)
+    return sympy.Mul(
+        to_sympy(coefficient),
+        *(_polynomial(terms, symbols) ** power for terms, power in top),
+        *(_polynomial(terms, symbols) ** -power for terms, power in bottom),
+    )
+
+
+def rational(numerator: Any, denominator: Any) -> Any:
+    """A SymPy rational from coprime integers, without the cost of a second gcd."""
+    return _sympy().Rational.from_coprime_ints(int(numerator), int(denominator))
+
+
+def from_sympy(expression: Any, read: Callable[[Any], Exact]) -> Exact:
+    """A rational function built from symbols and numbers, whose parts `read` takes."""
+    if getattr(expression, "is_Symbol", False):
+        if not re.fullmatch(NAME, expression.name):
+            raise InputError(f"name a symbol with letters, digits and _, not {expression.name!r}")
+        name = _NameOfSymbol("gamma" if expression.name == "γ" else expression.name)
+        name.symbol = expression
+        return Formula.symbol(name)
+    if getattr(expression, "is_Add", False):
+        return sum(map(read, expression.args), ZERO)
+    if getattr(expression, "is_Mul", False) and not expression.has(_sympy().oo, -_sympy().oo):
+        return prod(map(read, expression.args), start=fmpq(1))
+    if getattr(expression, "is_Pow", False):
+        return whole_power(read(expression.base), read(expression.exp))
+    if expression in (_sympy().oo, -_sympy().oo):
+        return POSITIVE_INFINITY if expression > 0 else NEGATIVE_INFINITY
+    raise InputError(f"expected a rational number or formula, not {quoted(expression)}")
+
+
+@lru_cache(maxsize=16)  # the states of a model mostly share one denominator
+def _polynomial(terms: tuple[Term, ...], symbols: tuple[Any, ...]) -> Any:
+    sympy = _sympy()
+    return sympy.Add(
+        *(
+            sympy.Mul(sympy.Integer(int(c)), *(x**k for x, k in zip(symbols, ks, strict=True)))
+            for ks, c in terms
+        )
+    )

@@ -1,0 +1,90 @@
+"""A vector as numerators over one denominator, reduced to lowest terms only where it is read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_poly, fmpz
+
+from .formula import Exact, Formula
+from .symbolic import rational, to_sympy
+
+_BATCH = 64
+
+
+class Vector:
+    """Entry i is numerators[i]/denominator.
+
+    The numerators are integers over an integer, polynomials in γ over a polynomial, or any exact
+    values over the int 1. Sums and comparisons of numerators need no gcd of long numbers.
+    """
+
+    __slots__ = ("_divisors", "denominator", "numerators")
+
+    def __init__(self, numerators: Sequence[Any], denominator: Any = 1) -> None:
+        self.numerators, self.denominator = numerators, denominator
+        self._divisors: dict[int, fmpz] = {}
+
+    @staticmethod
+    def cleared(numerators: Sequence[Exact], denominator: Any = 1) -> "Vector":
+        """The same vector with integer numerators, if it is rational."""
+        if not all(isinstance(x, fmpq | fmpz) for x in numerators):
+            return Vector(numerators if denominator == 1 else [x / denominator for x in numerators])
+        scale = common_denominator(numerators)
+        return Vector([(x * scale).numerator for x in numerators], denominator * scale)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __iter__(self) -> Iterator[Exact]:
+        return map(self.over_denominator, self.numerators)
+
+    def __getitem__(self, i: int) -> Exact:
+        return self.over_denominator(self.numerators[i])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vector) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __neg__(self) -> "Vector":
+        return Vector([-x for x in self.numerators], self.denominator)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self.denominator, fmpq_poly):
+            return Vector, (list(self),)
+        return Vector, (self.numerators, self.denominator)
+
+    def over_denominator(self, numerator: Any) -> Exact:
+        """numerator/denominator, in lowest terms."""
+        if isinstance(self.denominator, fmpq_poly):
+            return Formula.from_polynomials("gamma", fmpq_poly(numerator), self.denominator)
+        if isinstance(numerator, fmpz | int):
+            return fmpq(numerator, self.denominator)
+        return numerator if self.denominator == 1 else numerator / self.denominator
+
+    def sympy(self, i: int) -> Any:
+        """Entry i as a SymPy object."""
+        numerator = self.numerators[i]
+        if not isinstance(numerator, fmpz) or not numerator or numerator.bit_length() < 2000:
+            return to_sympy(self[i])
+        common = numerator.gcd(self._divisor(i // _BATCH))
+        return rational(numerator // common, self.denominator // common)
+
+    def _divisor(self, batch: int) -> fmpz:
+        """All that cancels anywhere in a batch: a product costs much less than a long gcd."""
+        if batch not in self._divisors:
+            product = fmpz(1)
+            for numerator in self.numerators[batch * _BATCH : (batch + 1) * _BATCH]:
+                product = product * (numerator or 1) % self.denominator
+            self._divisors[batch] = product.gcd(self.denominator)
+        return self._divisors[batch]
+
+
+def common_denominator(values: Iterable[Exact]) -> fmpz:
+    """The least common denominator of rationals."""
+    result = fmpz(1)
+    for value in values:
+        if result % value.denominator:
+            result = result.lcm(value.denominator)
+    return result

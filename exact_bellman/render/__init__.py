@@ -1,0 +1,61 @@
+"""Results as text, JSON, Markdown, LaTeX and HTML.
+
+A view turns a result into blocks once, and each writer knows how to set blocks.
+"""
+
+import json
+from typing import Any
+
+from . import models, reports, solutions  # noqa: F401 (they register their views)
+from .document import Options, data, view
+from .html import write_html
+from .latex import write_latex, write_latex_document
+from .markdown import write_markdown
+from .terminal import write_text
+
+__all__ = [
+    "WRITERS",
+    "Options",
+    "rendered",
+    "to_html",
+    "to_json",
+    "to_latex",
+    "to_markdown",
+    "to_text",
+]
+
+WRITERS = {
+    "text": write_text,
+    "markdown": write_markdown,
+    "latex": write_latex_document,
+    "latex-fragment": write_latex,
+    "html": write_html,
+}
+
+
+def rendered(result: Any, form: str, options: Options) -> str:
+    """A result as JSON, or through one of the `WRITERS`."""
+    if form == "json":
+        return json.dumps(data(result, options), indent=2, ensure_ascii=False)
+    return WRITERS[form](view(result, options), options)
+
+
+def to_text(result: Any, **options: Any) -> str:
+    return rendered(result, "text", Options(**options))
+
+
+def to_json(result: Any, **options: Any) -> str:
+    return rendered(result, "json", Options(**options))
+
+
+def to_markdown(result: Any, **options: Any) -> str:
+    return rendered(result, "markdown", Options(**options))
+
+
+def to_html(result: Any, **options: Any) -> str:
+    return rendered(result, "html", Options(**options))
+
+
+def to_latex(result: Any, *, fragment: bool = False, **options: Any) -> str:
+    """A document that compiles, or a fragment for your own that needs amsmath and longtable."""
+    return rendered(result, "latex-fragment" if fragment else "latex", Options(**options))

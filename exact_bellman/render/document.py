@@ -1,0 +1,106 @@
+"""The blocks that views build and writers set.
+
+A `str` is always text, and each writer escapes it. Only `Math` is typeset.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import Any, Literal, TypeAlias
+
+from ..errors import InputError
+from ..numbers import Exact
+
+
+@dataclass(frozen=True)
+class Options:
+    digits: int = 6  # decimal places
+    full: bool = False  # shorten neither numbers nor tables
+    most_rows: int = 50
+    colour: bool = False
+    q: bool = False  # show a solution's q as well
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """An exact value, set in the writer's own notation."""
+
+    value: Exact
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A user's text inside `Math`."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A subscript or superscript inside `Math`."""
+
+    content: "str | Name"
+    raised: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Typeset:
+    """Mathematics that brings its own spellings, such as a radical."""
+
+    text: str
+    latex: str
+
+
+class Math:
+    """A formula. Its `str` parts are our own symbols, such as "γ" and " ≤ ", never a user's."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, *parts: "MathPart | Math") -> None:
+        self.parts: list[MathPart] = []
+        for part in parts:
+            self.parts += part.parts if isinstance(part, Math) else [part]
+
+
+@dataclass(frozen=True, slots=True)
+class Styled:
+    content: "Inline"
+    style: Literal["good", "bad", "faint"]
+
+
+MathPart: TypeAlias = str | Number | Name | Script | Typeset
+Inline: TypeAlias = "str | Math | Styled | Sequence[Inline]"
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    content: Inline
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """A paragraph whose lines stay apart."""
+
+    lines: Sequence[Inline]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Sequence[Inline]  # empty for none
+    rows: Sequence[Sequence[Inline]]
+    align: str  # l or r for each column
+
+
+Block: TypeAlias = Heading | Lines | Table
+
+
+@singledispatch
+def view(result: Any, options: Options) -> list[Block]:
+    """A result as blocks. Register one for each kind of result."""
+    raise InputError(f"cannot show a {type(result).__name__}")
+
+
+@singledispatch
+def data(result: Any, options: Options) -> Any:
+    """A result as JSON data. Register one for each kind of result that a command gives."""
+    raise InputError(f"a {type(result).__name__} has no JSON form")

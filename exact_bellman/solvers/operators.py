@@ -1,0 +1,57 @@
+"""The backup, and the greedy step.
+
+    q(s, a) = r(s, a) + γ Σ P(s′|s, a) v(s′)
+
+Both work on the numerators of v, so that no long fraction is ever reduced along the way.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flint import fmpq_poly
+
+from ..model import Choice, Table
+from ..numbers import ZERO, Exact, Vector
+from .problem import Best
+
+Score = Callable[[Choice], Any]
+
+
+def expected(choice: Choice, values: Sequence[Any]) -> Any:
+    """Σ P(s′|s, a) v(s′)."""
+    total = ZERO
+    for j, p in choice.successors:
+        total += p * values[j]
+    return total
+
+
+def backup_from(v: Vector, gamma: Exact) -> Score:
+    """The function from a choice to the numerator of its q, over the denominator of v."""
+    values, scale = v.numerators, v.denominator
+    if isinstance(scale, fmpq_poly):
+        gamma = fmpq_poly([0, 1])
+    return lambda choice: choice.reward * scale + gamma * expected(choice, values)
+
+
+def q_value(choice: Choice, gamma: Exact, v: Vector) -> Exact:
+    """q(s, a), in lowest terms."""
+    return v.over_denominator(backup_from(v, gamma)(choice))
+
+
+def keep_best(table: Table, score: Score, best: Best = max) -> Table:
+    """Each state's choices of the best score, with every tie."""
+    kept = []
+    for choices in table:
+        if len(choices) > 1:
+            scores = [score(choice) for choice in choices]
+            top = best(scores)
+            choices = [choice for choice, x in zip(choices, scores, strict=True) if x == top]
+        kept.append(choices)
+    return kept
+
+
+def improved(chain: Sequence[Choice], tied: Table) -> list[Choice] | None:
+    """A policy among the `tied` choices that changes only where it must; None if nowhere."""
+    if all(choice in choices for choice, choices in zip(chain, tied, strict=True)):
+        return None
+    return [c if c in choices else choices[0] for c, choices in zip(chain, tied, strict=True)]

@@ -1,0 +1,77 @@
+"""v* by policy iteration: evaluate π exactly, make it greedy for v_π, and stop when it is."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from ..errors import UndefinedError
+from ..linear import components
+from ..model import Choice, Table
+from ..numbers import Vector
+from ..progress import report
+from .evaluation import evaluate
+from .guide import guessed_policy
+from .long_run import negated
+from .loops import table_graph
+from .operators import backup_from, improved, keep_best
+from .problem import Problem
+from .undiscounted import best_total_reward
+
+
+class FixedPoint(NamedTuple):
+    v: Vector
+    chain: Sequence[Choice]  # the choices of a policy whose value is v
+    tied: Table  # the choices that are best for v
+
+
+def fixed_point(problem: Problem) -> FixedPoint:
+    """The answer to v = T v."""
+    table, gamma = problem.choices, problem.gamma
+    if problem.is_linear:
+        chain = [choices[0] for choices in table]
+        return FixedPoint(evaluate(chain, gamma, problem.states), chain, table)
+    if gamma == 1:
+        return _undiscounted(problem)
+    start = guessed_policy(table, gamma, problem.minimize) or [
+        choices[0] for choices in keep_best(table, lambda choice: choice.reward, problem.best)
+    ]
+    v, _, tied = deque(policy_iteration(problem, start), maxlen=1)[0]
+    return FixedPoint(v, [choices[0] for choices in tied], tied)
+
+
+def policy_iteration(problem: Problem, start: Sequence[Choice]) -> Iterator[FixedPoint]:
+    """Each policy in turn, with its value and the choices that are greedy for that."""
+    chain: Sequence[Choice] | None = start
+    for step in count(1):
+        if chain is None:
+            return
+        report(f"evaluating policy {step}")
+        v = evaluate(chain, problem.gamma, problem.states)
+        tied = keep_best(problem.table, backup_from(v, problem.gamma), problem.best)
+        yield FixedPoint(v, chain, tied)
+        chain = improved(chain, tied)
+
+
+def traps(problem: Problem, allowed: Table, optimum: Vector) -> set[int]:
+    """The states in which every policy of `allowed` choices gets stuck short of v*.
+
+    It is empty just when one of those policies attains v*. At γ = 1 a greedy one need not.
+    """
+    try:
+        v = fixed_point(replace(problem, table=allowed)).v
+        short = {i for i, (x, y) in enumerate(zip(v, optimum, strict=True)) if x != y}
+    except UndefinedError as error:
+        short = set(map(problem.states.number, error.states))
+    graph = [[j for j in targets if j in short] for targets in table_graph(allowed)]
+    blocks = map(set, components(graph))
+    last = [block for block in blocks if all(block.issuperset(graph[i]) for i in block)]
+    return short & set().union(*last)
+
+
+def _undiscounted(problem: Problem) -> FixedPoint:
+    if not problem.minimize:
+        return FixedPoint(*best_total_reward(problem.table, problem.states))
+    v, chain, tied = best_total_reward(negated(problem.table), problem.states)
+    return FixedPoint(-v, negated([chain])[0], negated(tied))

@@ -1,0 +1,57 @@
+"""Which Bellman equation is meant: with a policy the expectation equation, without one optimality.
+
+    (T^π v)(s) = r_π(s) + γ Σ P_π(s′|s) v(s′)
+    (T* v)(s)  = maxₐ [r(s, a) + γ Σ P(s′|s, a) v(s′)]
+
+T^π is T* on the chain that π induces, so one operator serves both.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..errors import InputError, quoted
+from ..model import MDP, Labels, Table, Weights, induced
+from ..numbers import Exact
+
+Best = Callable[[Iterable[Any]], Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Problem:
+    """The equation v = T v."""
+
+    states: Labels = field(compare=False)
+    table: Table
+    weights: Weights | None
+    gamma: Exact
+    minimize: bool
+
+    @staticmethod
+    def of(model: MDP, policy: Any = None, gamma: Any = None) -> "Problem":
+        if not isinstance(model, MDP):
+            raise InputError(f"expected an MDP, not {quoted(model)}; see MDP, load and from_arrays")
+        weights = None if policy is None else model.weights(policy)
+        discount = model.read_discount(gamma)
+        return Problem(model.labels, model.table, weights, discount, model.minimize)
+
+    @cached_property
+    def choices(self) -> Table:
+        """What T picks the best of in each state."""
+        if self.weights is None:
+            return self.table
+        return [(choice,) for choice in induced(self.table, self.weights)]
+
+    @cached_property
+    def is_linear(self) -> bool:
+        """Is there nothing left to choose?"""
+        return all(len(choices) == 1 for choices in self.choices)
+
+    @property
+    def best(self) -> Best:
+        return min if self.minimize else max
+
+    @property
+    def equation(self) -> str:
+        return "optimality" if self.weights is None else "expectation"

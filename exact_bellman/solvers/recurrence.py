@@ -1,0 +1,106 @@
+"""The long run of one policy: recurrent classes, stationary distributions, gain and bias.
+
+    g = P g        g + h = r + P h        π·h = 0 for the stationary π of each recurrent class
+
+An episode that has ended earns nothing more, so a state whose episodes all end has gain 0.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import gcd
+
+from ..linear import components, solve_fixed_point
+from ..model import Choice
+from ..numbers import ONE, ZERO, Exact, Vector
+
+Chain = Sequence[Choice]
+
+
+def chain_graph(chain: Chain) -> list[list[int]]:
+    return [[j for j, _ in choice.successors] for choice in chain]
+
+
+def recurrent_classes(chain: Chain) -> list[list[int]]:
+    """The sets of states that reach each other and are never left."""
+    graph = chain_graph(chain)
+    classes = []
+    for block in components(graph):
+        inside = set(block)
+        if all(inside.issuperset(graph[i]) and not chain[i].ends for i in block):
+            classes.append(sorted(block))
+    return sorted(classes)
+
+
+def stationary(chain: Chain, members: Sequence[int]) -> dict[int, Exact]:
+    """π = π P on a recurrent class, from the visits to each state between two to the first."""
+    place = {i: k for k, i in enumerate(members)}
+    inflow: list[list[tuple[int, Exact]]] = [[] for _ in members]
+    for i in members:
+        for j, p in chain[i].successors:
+            if place[j]:
+                inflow[place[j]].append((place[i], p))
+    visits = solve_fixed_point(inflow, [ONE] + [ZERO] * (len(members) - 1)).numerators
+    total = sum(visits, ZERO)
+    return {i: x / total for i, x in zip(members, visits, strict=True)}
+
+
+def mean(distribution: Mapping[int, Exact], values: Sequence[Exact] | Vector) -> Exact:
+    return sum((p * values[i] for i, p in distribution.items()), ZERO)
+
+
+def phases(chain: Chain, members: Sequence[int]) -> list[list[int]]:
+    """The sets that a recurrent class cycles through. There are as many as its period."""
+    depth, order, period = {members[0]: 0}, [members[0]], 0
+    for i in order:
+        for j, _ in chain[i].successors:
+            if j not in depth:
+                depth[j] = depth[i] + 1
+                order.append(j)
+            period = gcd(period, depth[i] + 1 - depth[j])
+    groups: list[list[int]] = [[] for _ in range(period)]
+    for i in members:
+        groups[depth[i] % period].append(i)
+    return groups
+
+
+def phase_means(
+    chain: Chain, members: Sequence[int], values: Sequence[Exact] | Vector
+) -> list[Exact]:
+    """The values that the expectation of `values` cycles through in the long run."""
+    pi, groups = stationary(chain, members), phases(chain, members)
+    return [len(groups) * mean({i: pi[i] for i in group}, values) for group in groups]
+
+
+def gain_and_bias(chain: Chain, rewards: Sequence[Exact] | None = None) -> tuple[Vector, Vector]:
+    """g and h, for the chain's own rewards or for others."""
+    r = [choice.reward for choice in chain] if rewards is None else rewards
+    gain: dict[int, Exact] = {}
+    bias: dict[int, Exact] = {}
+    for members in recurrent_classes(chain):
+        g, h = _within_class(chain, members, r)
+        gain |= dict.fromkeys(members, g)
+        bias |= h
+    if all(g == 0 for g in gain.values()):
+        return Vector([ZERO] * len(chain)), _extended(chain, r, bias)
+    gains = _extended(chain, [ZERO] * len(chain), gain)
+    return gains, _extended(chain, [x - g for x, g in zip(r, gains, strict=True)], bias)
+
+
+def _within_class(
+    chain: Chain, members: Sequence[int], r: Sequence[Exact]
+) -> tuple[Exact, dict[int, Exact]]:
+    if all(r[i] == r[members[0]] for i in members):
+        return r[members[0]], dict.fromkeys(members, ZERO)
+    pi = stationary(chain, members)
+    g = mean(pi, r)
+    # Summing r − g until the first member is next reached gives h up to a constant.
+    place = {i: k for k, i in enumerate(members)}
+    rows = [[(place[j], p) for j, p in chain[i].successors if place[j]] for i in members]
+    h = list(solve_fixed_point(rows, [r[i] - g for i in members]))
+    constant = mean({place[i]: p for i, p in pi.items()}, h)
+    return g, {i: x - constant for i, x in zip(members, h, strict=True)}
+
+
+def _extended(chain: Chain, b: Sequence[Exact], recurrent: Mapping[int, Exact]) -> Vector:
+    """The x that is given on the recurrent states and has x = b + P x on the others."""
+    rows = [() if i in recurrent else choice.successors for i, choice in enumerate(chain)]
+    return solve_fixed_point(rows, [recurrent.get(i, x) for i, x in enumerate(b)])

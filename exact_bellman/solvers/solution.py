@@ -1,0 +1,140 @@
+"""`solve` and `iterates`, and their results as users see them."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ..errors import NoAnswerError
+from ..model import MDP, ByState, ByStateAction, Displayed, Table
+from ..numbers import Exact, Vector, to_sympy, whole_number
+from .conditions import Condition, conditions
+from .operators import backup_from, keep_best, q_value
+from .optimality import FixedPoint, fixed_point
+from .problem import Problem
+from .sweeps import MAX_SWEEPS, last_two_sweeps, read_start, sweeps
+
+
+class Values(ByState[Any]):
+    """A read-only mapping from each state to a SymPy value."""
+
+    __slots__ = ("model", "vector")
+
+    def __init__(self, model: MDP, vector: Vector) -> None:
+        super().__init__(model.labels, vector.sympy)
+        self.model, self.vector = model, vector
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Values, (self.model, self.vector)
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Displayed):
+    """v, q and the best actions. The model and the equation settle them, and so equality."""
+
+    model: MDP
+    problem: Problem = field(hash=False)
+    horizon: int | None
+    found: FixedPoint = field(compare=False)
+    next_values: Vector | None = field(compare=False)  # what q looks ahead to
+
+    @property
+    def equation(self) -> str:
+        """Which Bellman equation this solves: "expectation" or "optimality"."""
+        return self.problem.equation
+
+    @property
+    def gamma(self) -> Any:
+        return to_sympy(self.problem.gamma)
+
+    @cached_property
+    def v(self) -> Mapping[Hashable, Any]:
+        return Values(self.model, self.found.v)
+
+    @cached_property
+    def q(self) -> Mapping[tuple[Hashable, Hashable], Any]:
+        """q[s, a]. It is `nan` for an action that can lead to both ∞ and −∞."""
+        return action_values(self.model, self.problem.gamma, self.next_values)
+
+    @cached_property
+    def best_actions(self) -> Mapping[Hashable, tuple[Hashable, ...]]:
+        """Every action that ties for best. With a horizon, those of the first step."""
+        if self.problem.weights is not None:
+            raise NoAnswerError(
+                "this is the value of a given policy; solve without it for the best"
+            )
+        return actions_of(self.model, self.found.tied)
+
+    @cached_property
+    def policy(self) -> Mapping[Hashable, Any]:
+        """The given policy, or else one that attains v*. With a horizon, its first step."""
+        if self.problem.weights is not None:
+            return self.model.policy_of(self.problem.weights)
+        pairs = zip(self.model.states, self.found.chain, strict=True)
+        return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
+
+    @cached_property
+    def schedule(self) -> tuple[Mapping[Hashable, tuple[Hashable, ...]], ...]:
+        """With a horizon and no policy, the best actions at steps 0, 1, …, horizon − 1."""
+        if self.horizon is None or self.problem.weights is not None:
+            raise NoAnswerError("only the optimum over a finite horizon has a schedule")
+        earlier = islice(sweeps(self.problem), self.horizon)
+        return tuple(actions_of(self.model, greedy_choices(self.problem, v)) for v in earlier)[::-1]
+
+    @cached_property
+    def exact_conditions(self) -> tuple[Condition, ...]:
+        return conditions(self.problem, limit=self.horizon is None)
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """SymPy relations under which a closed form holds."""
+        return tuple(condition.sympy() for condition in self.exact_conditions)
+
+
+def solve(model: MDP, policy: Any = None, *, gamma: Any = None, horizon: Any = None) -> Solution:
+    """v_π of a policy, or else v*; over `horizon` steps, or else for ever.
+
+    >>> chain = MDP.from_chain([["4/5", "1/5"], ["1/10", "9/10"]], [1, 0], gamma="1/2")
+    >>> solve(chain).v[0]
+    22/13
+    """
+    problem = Problem.of(model, policy, gamma)
+    if horizon is None:
+        found = fixed_point(problem)
+        return Solution(model, problem, None, found, found.v)
+    horizon = whole_number(horizon, "horizon", most=MAX_SWEEPS)
+    before, v = last_two_sweeps(problem, horizon)
+    tied = problem.choices if before is None else greedy_choices(problem, before)
+    return Solution(model, problem, horizon, FixedPoint(v, [row[0] for row in tied], tied), before)
+
+
+def iterates(
+    model: MDP, policy: Any = None, *, start: Any = None, in_place: bool = False, gamma: Any = None
+) -> Iterator[Mapping[Hashable, Any]]:
+    """The sweeps v₀, v₁, … as a lazy stream without end."""
+    problem = Problem.of(model, policy, gamma)
+    stream = sweeps(problem, read_start(model, start, problem.gamma), in_place)
+    return (Values(model, v) for v in stream)
+
+
+def greedy_choices(problem: Problem, v: Vector) -> Table:
+    """The choices that attain T v."""
+    return keep_best(problem.choices, backup_from(v, problem.gamma), problem.best)
+
+
+def actions_of(model: MDP, table: Table) -> Mapping[Hashable, tuple[Hashable, ...]]:
+    """Choices as the actions of each state."""
+    return ByState(model.labels, lambda i: tuple(c.action for c in table[i] if c.outcomes))
+
+
+def action_values(model: MDP, gamma: Exact, v: Vector | None) -> ByStateAction[Any]:
+    """q = r + γ P v, or 0 if no step is left."""
+
+    def row(i: int) -> ByState[Any]:
+        def entry(k: int) -> Any:
+            return to_sympy(0 if v is None else q_value(model.table[i][k], gamma, v))
+
+        return ByState(model.action_labels(i), entry)
+
+    return ByStateAction(ByState(model.labels, row))

@@ -1,0 +1,68 @@
+"""A policy's value at γ = 1: the limit of the expected n-step sums vₙ = n g + h − Pⁿ h.
+
+It is ±∞ where loops that gain with one sign are reachable. Elsewhere it is the bias h, provided
+that Pⁿ h settles, which it does unless the rewards of a periodic class differ by phase.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from ..errors import UndefinedError, listing
+from ..linear import reaching
+from ..model import Choice, Labels
+from ..numbers import NEGATIVE_INFINITY, POSITIVE_INFINITY, ZERO, Exact, Vector
+from .recurrence import (
+    Chain,
+    chain_graph,
+    gain_and_bias,
+    mean,
+    phase_means,
+    recurrent_classes,
+    stationary,
+)
+
+
+def total_reward(chain: Chain, states: Labels) -> Vector:
+    """v_π at γ = 1, or an error that names the states where there is none."""
+    graph, rewards = chain_graph(chain), [choice.reward for choice in chain]
+    by_sign: dict[int, list[int]] = {1: [], 0: [], -1: []}
+    oscillating = []
+    for members in recurrent_classes(chain):
+        if any(rewards[i] != 0 for i in members):
+            by_sign[sign := _sign_of_gain(chain, members, rewards)] += members
+            if sign == 0 and any(x != 0 for x in phase_means(chain, members, rewards)):
+                oscillating += members
+    rising, falling = reaching(graph, by_sign[1]), reaching(graph, by_sign[-1])
+    reasons, both = [], rising & falling
+    if both:
+        reasons.append(f"{names(states, both)} can reach both a loop that gains and one that loses")
+    if oscillating:
+        sources = reaching(graph, oscillating) - rising - falling - set(oscillating)
+        reached = f" (reached from {names(states, sources)})" if sources else ""
+        reasons.append(f"the sums oscillate for ever at {names(states, oscillating)}{reached}")
+    if reasons:
+        raise undefined("v", " and ".join(reasons), states, [*both, *oscillating])
+
+    infinite = dict.fromkeys(rising, POSITIVE_INFINITY) | dict.fromkeys(falling, NEGATIVE_INFINITY)
+    cut = [Choice.terminal(ZERO) if i in infinite else choice for i, choice in enumerate(chain)]
+    _, bias = gain_and_bias(cut)
+    return Vector([infinite.get(i, h) for i, h in enumerate(bias)]) if infinite else bias
+
+
+def undefined(what: str, reason: str, states: Labels, where: Iterable[int]) -> UndefinedError:
+    return UndefinedError(
+        f"{what} is undefined at γ = 1: {reason}; take γ < 1, or ask for gain and bias",
+        [states[i] for i in sorted(where)],
+    )
+
+
+def names(states: Labels, numbers: Iterable[int]) -> str:
+    return listing(states[i] for i in sorted(numbers))
+
+
+def _sign_of_gain(chain: Chain, members: Sequence[int], rewards: Sequence[Exact]) -> int:
+    signs = {_sign(rewards[i]) for i in members} - {0}
+    return signs.pop() if len(signs) == 1 else _sign(mean(stationary(chain, members), rewards))
+
+
+def _sign(x: Exact) -> int:
+    return int(x > 0) - int(x < 0)
