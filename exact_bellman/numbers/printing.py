@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq, fmpz
 
+from .algebraic import Algebraic
 from .factoring import Factor, Term, factored
 from .formula import Exact, Formula
 from .infinity import Infinite
+from .radicals import LATEX_ROOTS, PLAIN_ROOTS, PRETTY_ROOTS, Spelling, root_text
 
 Rounding = Literal["nearest", "down", "up"]
 
@@ -20,6 +22,7 @@ class Notation(NamedTuple):
     brackets: str
     fraction: str
     infinite: Mapping[int, str]
+    roots: Spelling = PLAIN_ROOTS
 
 
 def _side_by_side(left: str, right: str) -> str:
@@ -41,6 +44,7 @@ PRETTY = PLAIN._replace(
     name=lambda name: "γ" if name == "gamma" else name,
     times=_side_by_side,
     infinite={1: "∞", -1: "-∞", 0: "undefined"},
+    roots=PRETTY_ROOTS,
 )
 LATEX = Notation(
     _latex_name,
@@ -49,6 +53,7 @@ LATEX = Notation(
     "({})",
     r"\frac{{{}}}{{{}}}",
     {1: r"\infty", -1: r"-\infty", 0: r"\mathrm{undefined}"},
+    LATEX_ROOTS,
 )
 
 
@@ -56,6 +61,8 @@ def text(value: Exact, notation: Notation = PRETTY) -> str:
     """The whole value, exactly."""
     if isinstance(value, Infinite):
         return notation.infinite[value.value]
+    if isinstance(value, Algebraic):
+        return root_text(value, notation, lambda formula: text(formula, notation))
     if isinstance(value, Formula):
         return _quotient(*factored(value), value.names, notation)
     return _quotient(fmpq(value), [], [], (), notation)
@@ -71,13 +78,13 @@ def rounded(value: Exact, unit: Exact, rounding: Rounding = "nearest") -> Exact:
 
 
 def decimal(value: Exact, digits: int = 6, rounding: Rounding = "nearest") -> str:
-    """A rational to `digits` places, without the zeros that would follow an exact decimal.
+    """A number to `digits` places, without the zeros that would follow an exact decimal.
 
     Very small and very large values get an exponent, so nothing but zero prints as zero.
     """
     if isinstance(value, Infinite | Formula) or value == 0:
         return text(value)
-    value = fmpq(value)
+    value = value.stand_in(digits) if isinstance(value, Algebraic) else fmpq(value)
     exponent = magnitude(abs(value))
     if -min(digits, 4) <= exponent < 21 or exponent == -1:
         exponent = 0

@@ -9,10 +9,12 @@ from typing import Any
 from flint import fmpq
 
 from ..errors import InputError, quoted
+from .algebraic import Algebraic
 from .factoring import Term, factored
 from .formula import ZERO, Exact, Formula
 from .infinity import NEGATIVE_INFINITY, POSITIVE_INFINITY, Infinite
 from .parsing import NAME, whole_power
+from .radicals import root_sympy
 
 
 class _NameOfSymbol(str):
@@ -33,6 +35,8 @@ def to_sympy(value: Exact) -> Any:
     sympy = _sympy()
     if isinstance(value, Infinite):
         return {1: sympy.oo, -1: -sympy.oo, 0: sympy.nan}[value.value]
+    if isinstance(value, Algebraic):
+        return root_sympy(value, sympy)
     if not isinstance(value, Formula):
         return rational(value.numerator, value.denominator)
     symbols = tuple(getattr(name, "symbol", None) or sympy.Symbol(name) for name in value.names)

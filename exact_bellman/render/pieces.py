@@ -1,13 +1,14 @@
 """Small pieces that many views share."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flint import fmpq
 
 from ..model import MDP
 from ..model.grid import ARROWS
-from ..numbers import GAMMA, PLAIN, Exact, decimal, text
+from ..numbers import GAMMA, PLAIN, Algebraic, Exact, decimal, text
+from ..numbers.radicals import defining_formula, radical
 from ..solvers import Problem
 from .document import Block, Heading, Inline, Lines, Math, Number, Options, Styled, Table
 
@@ -21,13 +22,24 @@ def number(value: Exact) -> Math:
 
 
 def approximate(value: Exact, options: Options) -> str:
-    """A decimal for a rational, and nothing for a formula."""
-    return decimal(value, options.digits) if isinstance(value, fmpq) else ""
+    """A decimal for a number, and nothing for a formula."""
+    return decimal(value, options.digits) if isinstance(value, fmpq | Algebraic) else ""
 
 
 def plain(value: Exact) -> str:
     """A value for JSON, which the worksheet reader takes back."""
     return text(value, PLAIN)
+
+
+def real_data(value: Exact) -> Any:
+    """`plain`, or for an irrational number its polynomial and an interval with no other root."""
+    if not isinstance(value, Algebraic):
+        return plain(value)
+    return {
+        "polynomial": plain(defining_formula(value)),
+        "interval": list(map(plain, value.isolating_interval())),
+        "radical": plain(value) if radical(value) else None,
+    }
 
 
 def counted(count: int, noun: str) -> str:

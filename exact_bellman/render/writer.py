@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ..numbers import PRETTY, Exact, Formula, text
+from ..numbers import PRETTY, Algebraic, Exact, Formula, text
 from ..numbers.printing import Notation
 from .document import (
     Block,
@@ -73,7 +73,7 @@ class Writer(ABC):
 
     def number(self, value: Exact) -> str:
         whole = text(value)
-        longest = LONGEST_FORMULA if isinstance(value, Formula) else LONGEST_NUMBER
+        longest = LONGEST_FORMULA if isinstance(value, Formula | Algebraic) else LONGEST_NUMBER
         if self.options.full or len(whole) <= longest:
             return whole if self.notation is PRETTY else text(value, self.notation)
         self.shortened = True
