@@ -1,5 +1,6 @@
 import pickle
 from fractions import Fraction
+from itertools import pairwise
 from math import isqrt
 
 import pytest
@@ -30,7 +31,7 @@ def test_roots_agree_with_sympy(p, q):
         assert real(to_sympy(mine)) == real(other) == mine == pickle.loads(pickle.dumps(mine))
         if "root of" not in text(mine):
             assert real(text(mine)) == real(text(mine, PLAIN)) == mine
-    assert sorted(ours[::-1]) == ours
+    assert all(a < b and not b <= a for a, b in pairwise(ours))
     if len(ours) > 1:
         assert list(real_roots(product, ours[0], ours[-1])) == ours[1:-1]
         assert ours[0] < rational_between(ours[0], ours[1]) < ours[1]
