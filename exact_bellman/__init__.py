@@ -17,7 +17,19 @@ from .errors import (
     UnknownNameError,
 )
 from .examples import example
-from .formats import load, load_worksheet
+from .formats import (
+    from_arrays,
+    from_gymnasium,
+    from_quantecon,
+    from_storm,
+    load,
+    load_claims,
+    load_worksheet,
+    mark,
+    save,
+    to_arrays,
+    to_worksheet,
+)
 from .model import END, MDP
 from .numbers import GAMMA, to_sympy
 from .solvers import Solution, iterates, solve
@@ -38,11 +50,20 @@ __all__ = [
     "UnknownNameError",
     "check",
     "example",
+    "from_arrays",
+    "from_gymnasium",
+    "from_quantecon",
+    "from_storm",
     "gamma",
     "iterates",
     "load",
+    "load_claims",
     "load_worksheet",
+    "mark",
+    "save",
     "solve",
+    "to_arrays",
+    "to_worksheet",
 ]
 
 

@@ -1,7 +1,7 @@
 """Claims of v, q and the best actions, at the fixed point or after a sweep."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError, NoAnswerError, line_of, located, quoted
@@ -9,9 +9,9 @@ from ..model import Labels
 from ..model.grid import ARROWS
 from ..model.labels import as_list, is_list
 from ..model.values import is_blank
-from ..numbers import UNDEFINED, ZERO, Exact, Vector, text
-from ..solvers.operators import q_value
+from ..numbers import UNDEFINED, text
 from ..solvers.optimality import traps
+from ..solvers.written import q_between
 from .answers import Answers
 from .cells import Cell, Typed, judged
 from .claim import Claim
@@ -32,7 +32,7 @@ def v_cells(claim: Claim, answers: Answers) -> list[Cell]:
 
 def q_cells(claim: Claim, answers: Answers) -> list[Cell]:
     pairs, model = list(claim.by_pair()), claim.model
-    q = action_value(claim, *answers.around(claim))
+    q = q_between(claim.problem, *answers.around(claim), claim.in_place)
     cells = [judged(model.states[i], x, q(i, k), model.table[i][k].action) for i, k, x in pairs]
     for cell in cells:
         if cell.true is UNDEFINED:
@@ -47,7 +47,7 @@ def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
     model, problem = claim.model, claim.problem
     claimed = dict(_claimed_actions(claim))
     before, v = answers.around(claim)
-    q = action_value(claim, before, v)
+    q = q_between(problem, before, v, claim.in_place)
     best, notes = {}, {}
     for i, picks in claimed.items():
         row = [q(i, k) for k in range(len(model.table[i]))]
@@ -74,22 +74,6 @@ def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
         )
 
     return list(map(cell, claimed))
-
-
-def action_value(claim: Claim, before: Vector | None, v: Vector) -> Callable[[int, int], Exact]:
-    """q of choice k in state i, as the backup that leads from `before` to v computes it."""
-
-    def q(i: int, k: int) -> Exact:
-        if before is None:
-            return ZERO
-        choice = claim.problem.table[i][k]
-        seen = before
-        if claim.in_place:
-            mixed: Any = {j: (v if j < i else before)[j] for j, _ in choice.successors}
-            seen = Vector(mixed)
-        return q_value(choice, claim.problem.gamma, seen)
-
-    return q
 
 
 def _claimed_actions(claim: Claim) -> Iterator[tuple[int, list[int]]]:

@@ -1,7 +1,8 @@
 """`check`: every cell of every claim gets its verdict."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..errors import InputError, LimitError, line_of, located, unknown
@@ -11,6 +12,7 @@ from ..model.labels import as_list
 from .answers import Answers
 from .cells import Cell
 from .claim import COMMON_KEYS, Claim
+from .diagnosis import Attempt, Diagnosis, diagnose
 from .quantities import QUANTITIES
 
 MAX_CLAIMS = 10_000
@@ -21,15 +23,21 @@ CLAIM_KEYS = tuple(dict.fromkeys([*COMMON_KEYS, *(k for q in QUANTITIES.values()
 class CheckedClaim(Displayed):
     claim: Claim
     cells: tuple[Cell, ...]
+    attempt: Attempt = field(compare=False)
 
     @property
     def ok(self) -> bool:
         return all(cell.verdict != "wrong" for cell in self.cells)
 
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        """Where a wrong claim went wrong, and why. It is worked out when first asked for."""
+        return diagnose(self.attempt)
+
     @property
     def causes(self) -> list[str]:
         """The ids of the mistakes that reproduce a wrong claim."""
-        return []
+        return [finding.id for finding in self.diagnosis.findings]
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,15 +66,15 @@ class Checker:
             raise InputError("there are no claims to check")
         if len(listed) > MAX_CLAIMS:
             raise LimitError(f"there may be at most {MAX_CLAIMS:,} claims")
-        checked = []
+        sheet: list[Attempt] = []
         for number, written in enumerate(listed, start=1):
             with located(f"claim {number}", line=line_of(written)):
                 claim = self._read(written)
                 cells = QUANTITIES[claim.quantity].cells(claim, self.answers)
                 if not cells:
                     raise InputError("it has no cells; fill in its values")
-            checked.append(CheckedClaim(claim, tuple(cells)))
-        return Report(self.model, tuple(checked))
+            sheet.append(Attempt(claim, cells, self.answers, sheet))
+        return Report(self.model, tuple(CheckedClaim(a.claim, tuple(a.cells), a) for a in sheet))
 
     def _read(self, raw: Any) -> Claim:
         written = known_keys(raw, CLAIM_KEYS, "a claim")

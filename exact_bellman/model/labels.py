@@ -45,10 +45,14 @@ class Labels(Sequence[Hashable]):
             raise unknown(self.kind, label, self.labels)
         return i
 
-    def read(self, typed: Any) -> int:
-        """Like `number`, but it forgives letter case and spaces where only one label fits."""
+    def find_typed(self, typed: Any) -> int | None:
+        """Like `find`, but it forgives letter case and spaces where only one label fits."""
         i = self.find(typed)
-        i = self._by_folded_name.get(_folded(typed)) if i is None else i
+        return self._by_folded_name.get(_folded(typed)) if i is None else i
+
+    def read(self, typed: Any) -> int:
+        """`find_typed`, or an error that names the nearest."""
+        i = self.find_typed(typed)
         return self.number(typed) if i is None else i
 
     @cached_property

@@ -37,7 +37,7 @@ class MDP(Displayed):
     # The rest is what the solvers read: states by number, and entries as `Exact`.
     labels: Labels
     table: Table
-    pinned: Mapping[int, Exact]
+    pinned: dict[int, Exact]
     discount: Exact
     minimize: bool
     named_weights: Mapping[Any, Weights]

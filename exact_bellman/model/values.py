@@ -56,6 +56,11 @@ def _from_rows(rows: list[list[Any]], grid: Layout) -> dict[int, Any]:
         raise InputError(f"there are {len(rows)} rows, but the grid has {len(grid)}")
     entries = {}
     for k, (row, line) in enumerate(zip(rows, grid, strict=True), start=1):
+        walls = [i is None for i in line]
+        if [is_blank(x) or _is_wall(x) for x in row] == sorted(walls) != walls:
+            row = row[: -sum(walls)]  # typed without its walls, then padded by a spreadsheet
+            if any(_is_filler(x) for x, wall in zip(row, walls, strict=False) if wall):
+                raise InputError(f"row {k} is short, so its 0 may be a wall; mark walls with #")
         if len(row) != len(line):  # the walls are left out, or drawn outside the grid too
             row, line = [x for x in row if not _is_wall(x)], [i for i in line if i is not None]
         if len(row) != len(line):

@@ -3,7 +3,9 @@
 from typing import Any
 
 from ..claims import Cell, CheckedClaim, Report
-from .document import Block, Inline, Lines, Options, Styled, data, view
+from ..formats.answer_files import Marks
+from .diagnoses import diagnosis_blocks, diagnosis_data, place
+from .document import Block, Inline, Lines, Options, Styled, Table, data, view
 from .pieces import approximate, counted, equation, number, plain, tabulated, title
 
 
@@ -12,7 +14,7 @@ def _report(report: Report, options: Options) -> list[Block]:
     blocks = title(report.model)
     for k, checked in enumerate(report.claims, start=1):
         blocks += _claim(checked, options, f"Claim {k}")
-    return [*blocks, Lines([summary(report)])]
+    return [*blocks, Lines([summary(report), *_first_slip(report)])]
 
 
 @view.register
@@ -30,17 +32,24 @@ def _claim(checked: CheckedClaim, options: Options, name: str = "Claim") -> list
         equation(claim.model, claim.problem),
     ]
 
+    residuals = {claim.model.states[i]: x for i, x in checked.diagnosis.residuals.items()}
+    carried = set(map(id, checked.diagnosis.carried))
+
     def row(cell: Cell) -> list[Inline]:
         verdict = Styled(cell.verdict, "bad" if cell.verdict == "wrong" else "good")
-        place = ["" if label is None else str(label) for label in (cell.state, cell.action)]
+        labels = ["" if label is None else str(label) for label in (cell.state, cell.action)]
         exact = [_exact(cell), approximate(cell.true, options)]
-        return [*place, cell.claimed, *exact, verdict, cell.note or ""]
+        residual = residuals.get(cell.state)
+        shown = "" if residual is None else approximate(residual, options) or number(residual)
+        note = "follows from the writer's own values" if id(cell) in carried else cell.note
+        return [*labels, cell.claimed, *exact, verdict, shown, note or ""]
 
-    header = ["state", "action", "claimed", "exact", "decimal", "verdict", ""]
+    header = ["state", "action", "claimed", "exact", "decimal", "verdict", "residual", ""]
     shown = wrong if wrong and len(cells) > options.most_rows and not options.full else cells
     return [
         Lines([[f"{name} ", outcome, ": ", about]]),
-        *tabulated(header, shown, row, "llrrrll", options),
+        *tabulated(header, shown, row, "llrrrlrl", options),
+        *diagnosis_blocks(checked, options),
     ]
 
 
@@ -51,6 +60,58 @@ def summary(report: Report) -> Inline:
             f"{wrong} of {counted(count, 'claim')} {'is' if wrong == 1 else 'are'} wrong.", "bad"
         )
     return Styled("The claim holds." if count == 1 else f"All {count} claims hold.", "good")
+
+
+def _first_slip(report: Report) -> list[Inline]:
+    """Across several sweeps, where it began, and how many cells deserve credit all the same."""
+    carried = sum(len(checked.diagnosis.carried) for checked in report.claims)
+    if not carried:
+        return []
+    wrong = [checked for checked in report.claims if not checked.ok and checked.attempt.entries]
+    earliest = min(
+        wrong, key=lambda checked: (checked.claim.sweep or 0, checked.claim.quantity != "v")
+    )
+    first, sweep = earliest.diagnosis.first, earliest.claim.sweep
+    where = (place(first) if first else "") + ("" if sweep is None else f" in sweep {sweep}")
+    return [
+        f"The first slip is {where}. Right by the writer's own values: "
+        f"{counted(carried, 'later wrong cell')}."
+    ]
+
+
+@view.register
+def _marks(marks: Marks, options: Options) -> list[Block]:
+    rows: list[list[Inline]] = []
+    for file, result in marks.files:
+        if not isinstance(result, Report):
+            line = f"line {result.line}: " if result.line else ""
+            rows.append([file, Styled("unreadable", "bad"), line + result.message])
+            continue
+        cells = [cell for checked in result.claims for cell in checked.cells]
+        right = sum(cell.verdict != "wrong" for cell in cells)
+        carried = sum(len(checked.diagnosis.carried) for checked in result.claims)
+        causes = dict.fromkeys(cause for checked in result.claims for cause in checked.causes)
+        details = [f"{right} of {counted(len(cells), 'cell')} right"]
+        details += [f"{carried} more carried"] * bool(carried)
+        details += [", ".join(causes) or "no known cause"] * (not result.ok)
+        verdict = Styled("right", "good") if result.ok else Styled("wrong", "bad")
+        rows.append([file, verdict, "; ".join(details)])
+    return [Table([], rows, "lll")]
+
+
+@data.register
+def _marks_data(marks: Marks, options: Options) -> dict[str, Any]:
+    def entry(result: Any) -> Any:
+        return (
+            data(result, options)
+            if isinstance(result, Report)
+            else {"ok": False, "error": str(result)}
+        )
+
+    return {
+        "ok": marks.ok,
+        "files": [{"file": file, **entry(result)} for file, result in marks.files],
+    }
 
 
 @data.register
@@ -69,6 +130,7 @@ def _claim_data(checked: CheckedClaim, options: Options) -> dict[str, Any]:
         "sweep": claim.sweep,
         "causes": checked.causes,
         "cells": [_cell_data(cell) for cell in checked.cells],
+        "diagnosis": None if checked.ok else diagnosis_data(checked, options),
     }
 
 

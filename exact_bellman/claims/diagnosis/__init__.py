@@ -1,0 +1,10 @@
+"""Where a wrong claim went wrong, and why.
+
+A cause is proved, never guessed: the mistake is made exactly, and is reported only if that gives
+every claimed cell at the digits typed.
+"""
+
+from .attempt import Attempt, Finding
+from .diagnose import Diagnosis, diagnose
+
+__all__ = ["Attempt", "Diagnosis", "Finding", "diagnose"]

@@ -1,0 +1,97 @@
+"""A claim as somebody's attempt at a calculation, and what can be found out about it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ...numbers import Exact, Vector
+from ...solvers.problem import Problem
+from ...solvers.written import WrittenBackup, q_between, seen_from, written_backup
+from ..answers import Answers
+from ..cells import Cell, Typed
+from ..claim import Claim
+
+
+class Finding(NamedTuple):
+    """A mistake that reproduces a claim. One with a `fix` is a convention or a loose rounding."""
+
+    id: str
+    message: str
+    fix: str | None = None  # the change to the worksheet that makes the claim hold
+    is_local: bool = False  # was it made in one place only?
+
+
+class Entry(NamedTuple):
+    """A cell of v or q, by the numbers of its state and action."""
+
+    i: int
+    k: int | None
+    cell: Cell
+
+    @property
+    def typed(self) -> Typed:
+        return self.cell.typed
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.cell.verdict == "wrong"
+
+
+Prediction = Callable[[Entry], Exact]
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    claim: Claim
+    cells: Sequence[Cell]
+    answers: Answers
+    sheet: Sequence["Attempt"]  # all the claims that were checked together, this one included
+
+    @property
+    def problem(self) -> Problem:
+        return self.claim.problem
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The cells of a claim of v or q; none for other claims."""
+        model, quantity = self.claim.model, self.claim.quantity
+
+        def entry(cell: Cell) -> Entry:
+            i = model.labels.number(cell.state)
+            return Entry(
+                i, model.action_labels(i).number(cell.action) if quantity == "q" else None, cell
+            )
+
+        return list(map(entry, self.cells)) if quantity in ("v", "q") else []
+
+    @cached_property
+    def wrong(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_wrong]
+
+    @cached_property
+    def transitions(self) -> int:
+        return sum(len(choice.successors) + 1 for row in self.problem.table for choice in row)
+
+    def is_reproduced_by(self, prediction: Prediction) -> bool:
+        """Does every cell fit? The wrong ones go first, as they are likeliest not to."""
+        return all(entry.typed.fits(prediction(entry)) for entry in (*self.wrong, *self.entries))
+
+    def reading(
+        self, problem: Problem, before: Vector | None, v: Vector, in_place: bool = False
+    ) -> Prediction:
+        """The claimed quantity, read off the backups that lead from `before` to v."""
+        q = q_between(problem, before, v, in_place)
+        return lambda entry: v[entry.i] if entry.k is None else q(entry.i, entry.k)
+
+    def right_backup(self, entry: Entry) -> WrittenBackup | None:
+        """How the entry should have been worked out. Sweep 0 has no backups."""
+        before, v = self.answers.around(self.claim)
+        if before is None:
+            return None
+        seen = seen_from(entry.i, before, v, self.claim.in_place)
+        return written_backup(self.problem, entry.i, seen, entry.k)
+
+    def place(self, entry: Entry) -> str:
+        name = self.claim.model.labels.names[entry.i]
+        return name if entry.k is None else f"{name}, {entry.cell.action}"

@@ -1,0 +1,137 @@
+"""Mistakes in the backup and in its settings. Each yields the calculation that makes it."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from ...model import Choice, Outcome, Table
+from ...numbers import ONE, ZERO, text
+from .attempt import Attempt
+from .variants import Variant, mistake, with_outcomes
+
+MAX_DENSE_STATES = 100
+
+
+@mistake("discounted-reward")
+def discounted_reward(attempt: Attempt) -> Iterator[Variant]:
+    gamma = attempt.problem.gamma
+    yield Variant(
+        with_outcomes(
+            attempt.problem, lambda _, o: Outcome(o.next, o.probability, gamma * o.reward)
+        ),
+        "the reward was discounted too: γ(r + Pv) for r + γPv",
+    )
+
+
+@mistake("missing-discount")
+def missing_discount(attempt: Attempt) -> Iterator[Variant]:
+    yield Variant(replace(attempt.problem, gamma=ONE), "γ was left out: r + Pv for r + γPv")
+
+
+@mistake("reward-omitted")
+def reward_omitted(attempt: Attempt) -> Iterator[Variant]:
+    yield Variant(
+        with_outcomes(attempt.problem, lambda _, o: Outcome(o.next, o.probability, ZERO)),
+        "the reward was left out: γPv for r + γPv",
+    )
+
+
+@mistake("own-value-for-next")
+def own_value_for_next(attempt: Attempt) -> Iterator[Variant]:
+    yield Variant(
+        with_outcomes(attempt.problem, lambda i, o: Outcome(i, o.probability, o.reward)),
+        "the state's own value v(s) was used for the next state's v(s′)",
+    )
+
+
+@mistake("missed-self-loop")
+def missed_self_loop(attempt: Attempt) -> Iterator[Variant]:
+    yield Variant(
+        with_outcomes(attempt.problem, lambda i, o: o._replace(next=None) if o.next == i else o),
+        "a move that stays in place, such as a wall bump, lost its future term γv(s)",
+    )
+
+
+@mistake("max-for-average")
+def max_for_average(attempt: Attempt) -> Iterator[Variant]:
+    problem, model = attempt.problem, attempt.claim.model
+    if model.is_chain:
+        return
+    if problem.weights is not None:
+        message = "the best action was taken, where the policy's average was asked for"
+        yield Variant(replace(problem, weights=None), message)
+        return
+    for name in dict.fromkeys(["uniform", *model.named_weights]):
+        weights = model.named_weights.get(name) or model.weights(name)
+        message = f"the average under policy {name} was taken, where the best was asked for"
+        yield Variant(replace(problem, weights=weights), message)
+
+
+@mistake("in-place-sweep")
+def in_place_sweep(attempt: Attempt) -> Iterator[Variant]:
+    if attempt.claim.sweep is not None:
+        other = not attempt.claim.in_place
+        message = f"the sweeps were {'in place' if other else 'synchronous'}"
+        fix = f"give the claim `in_place: {str(other).lower()}`"
+        yield Variant(attempt.problem, message, fix, "setting", in_place=other)
+
+
+@mistake("other-gamma")
+def other_gamma(attempt: Attempt) -> Iterator[Variant]:
+    used = [attempt.claim.model.discount, *(other.problem.gamma for other in attempt.sheet)]
+    for gamma in dict.fromkeys(used):
+        message = f"these are the values at γ = {text(gamma)}, which is used elsewhere in the file"
+        yield Variant(replace(attempt.problem, gamma=gamma), message, kind="setting")
+
+
+@mistake("transposed-matrix")
+def transposed_matrix(attempt: Attempt) -> Iterator[Variant]:
+    problem, message = attempt.problem, "P was transposed: its columns were used as rows"
+    for table, pinned in _matrices(attempt):
+        chain = _transposed([[row[0]._replace(action=None)] for row in table], pinned)
+        yield Variant(replace(problem, table=chain, weights=None), message, kind="matrix")
+    if not attempt.claim.model.is_chain:  # the matrix of each action
+        table = _transposed(problem.table, set(attempt.claim.model.pinned))
+        yield Variant(replace(problem, table=table), message, kind="setting")
+
+
+@mistake("ones-for-identity")
+def ones_for_identity(attempt: Attempt) -> Iterator[Variant]:
+    """(1 − γP) v = r, entry by entry, is v = r + (I − 1 + γP) v."""
+    problem, n = attempt.problem, len(attempt.problem.table)
+    if attempt.claim.sweep is not None or n > MAX_DENSE_STATES:
+        return
+    for table, pinned in _matrices(attempt):
+        rows = []
+        for i, (choice,) in enumerate(table):
+            ones = [Outcome(j, -ONE, ZERO) for j in range(n) if j != i and j not in pinned]
+            moves = [Outcome(j, problem.gamma * p, ZERO) for j, p in choice.successors]
+            garbled = Choice.of(None, ones + moves)._replace(reward=choice.reward)
+            rows.append([choice if i in pinned else garbled])
+        message = "1 − γP was taken entry by entry, where I − γP needs the identity matrix"
+        yield Variant(replace(problem, table=rows, weights=None, gamma=ONE), message, kind="matrix")
+
+
+def _matrices(attempt: Attempt) -> Iterator[tuple[Table, set[int]]]:
+    """P_π as people write it: without the terminal states, or with rows of zeros or loops."""
+    table, pinned = attempt.problem.choices, set(attempt.claim.model.pinned)
+    if not attempt.problem.is_linear:
+        return
+    yield table, pinned
+    if pinned:
+        yield table, set()
+        loops = {i: [table[i][0]._replace(successors=((i, ONE),))] for i in pinned}
+        yield [loops.get(i, row) for i, row in enumerate(table)], set()
+
+
+def _transposed(table: Table, pinned: set[int]) -> Table:
+    columns: dict[tuple[int, Hashable], list[Outcome]] = {}
+    for i, row in enumerate(table):
+        for choice in row:
+            for j, p in choice.successors:
+                columns.setdefault((j, choice.action), []).append(Outcome(i, p, ZERO))
+
+    def flipped(i: int, choice: Choice) -> Choice:
+        column = columns.get((i, choice.action), [Outcome(None, ZERO, ZERO)])
+        return Choice.of(choice.action, column)._replace(reward=choice.reward)
+
+    return [row if i in pinned else [flipped(i, c) for c in row] for i, row in enumerate(table)]

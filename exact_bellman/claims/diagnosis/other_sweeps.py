@@ -1,0 +1,73 @@
+"""The mistake `other-sweep`: one sweep given as another, or as the limit."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from flint import fmpq
+
+from ...numbers import ZERO, Exact, Vector
+from ...solvers.sweeps import sweeps
+from .attempt import Attempt, Finding
+from .trials import NO_RESULT
+
+MOST_SWEEPS = 2000
+MOST_WITHOUT_A_LIMIT = 30  # beyond the claimed sweep, where nothing says when to stop looking
+MOST_TERMS = 2_000_000  # sweeps × transitions
+
+
+def other_sweep(attempt: Attempt) -> Iterator[Finding]:
+    claim, limit = attempt.claim, None
+    with suppress(*NO_RESULT):
+        limit = attempt.answers.fixed_point(attempt.problem).v
+        if claim.sweep is not None and attempt.is_reproduced_by(
+            attempt.reading(attempt.problem, limit, limit)
+        ):
+            yield Finding("other-sweep", f"this is the fixed point, not sweep {claim.sweep}")
+            return
+    meant = "the fixed point" if claim.sweep is None else f"sweep {claim.sweep}"
+    for in_place in (False, True) if claim.sweep is None else (claim.in_place,):
+        with suppress(*NO_RESULT):
+            if (k := _matching_sweep(attempt, limit, in_place)) is not None:
+                yield Finding(
+                    "other-sweep", f"this is {'in-place ' * in_place}sweep {k}, not {meant}"
+                )
+                return
+
+
+def _matching_sweep(attempt: Attempt, limit: Vector | None, in_place: bool) -> int | None:
+    problem, gap = attempt.problem, _least_gap(attempt, limit)
+    most = (attempt.claim.sweep or 0) + MOST_WITHOUT_A_LIMIT if gap is None else MOST_SWEEPS
+    most = min(most // 4 if in_place and gap else most, MOST_TERMS // attempt.transitions)
+    before = None
+    for k, v in enumerate(islice(sweeps(problem, attempt.claim.start, in_place), most + 1)):
+        if attempt.is_reproduced_by(attempt.reading(problem, before, v, in_place)):
+            return k
+        if gap and limit and k % 2 and _out_of_reach(v, limit, gap):
+            return None
+        before = v
+    return None
+
+
+def _least_gap(attempt: Attempt, limit: Vector | None) -> tuple[Exact, Exact] | None:
+    """How far the claim is, at least, above the limit and below it."""
+    values = [*(limit or [None]), *(entry.typed.value for entry in attempt.entries)]
+    if limit is None or not all(isinstance(x, fmpq) for x in values):
+        return None
+    read = attempt.reading(attempt.problem, limit, limit)
+    errors = [(e.typed.value - read(e), e.typed.slack or ZERO) for e in attempt.entries]
+    if not all(isinstance(error, fmpq) for error, _ in errors):
+        return None
+    return max(error - slack for error, slack in errors), max(
+        -error - slack for error, slack in errors
+    )
+
+
+def _out_of_reach(v: Vector, limit: Vector, gap: tuple[Exact, Exact]) -> bool:
+    """No sweep is further above the limit than those before it, nor further below."""
+    errors = [
+        x * limit.denominator - y * v.denominator
+        for x, y in zip(v.numerators, limit.numerators, strict=True)
+    ]
+    scale = v.denominator * limit.denominator
+    return bool(gap[0] * scale > max(*errors, 0) or gap[1] * scale > -min(*errors, 0))

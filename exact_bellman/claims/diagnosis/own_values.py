@@ -1,0 +1,131 @@
+"""What follows from the writer's own earlier numbers, right or wrong.
+
+A decimal stands for any value that rounds to it, so each of those numbers is a range. T is
+monotone, so a backup of ranges is the range between the backups of their ends.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...numbers import ZERO, Exact, Infinite
+from ...solvers import Problem
+from ...solvers.written import written_backup
+from ..cells import Typed
+from .attempt import Attempt, Entry
+
+
+class Range(NamedTuple):
+    low: Exact
+    high: Exact
+    tainted: bool = False  # does it stem from a wrong cell?
+
+    def admits(self, typed: Typed) -> bool:
+        if typed.fits(self.low) or typed.fits(self.high):
+            return True
+        return all(isinstance(x, fmpq) for x in (typed.value, self.low, self.high)) and bool(
+            self.low <= typed.value <= self.high
+        )
+
+
+class OwnValues(NamedTuple):
+    """The writer's values before the claimed sweep and, for sweeps in place, during it."""
+
+    before: Mapping[int, Range]
+    during: Mapping[int, Range]
+
+    def backup(self, problem: Problem, i: int, k: int | None = None) -> Range:
+        used: list[Range] = []
+
+        def seen(j: int) -> Range:
+            used.append(self.during[j] if j < i and j in self.during else self.before[j])
+            return used[-1]
+
+        low = written_backup(problem, i, lambda j: seen(j).low, k).value
+        if any(low is not high for low, high, _ in used):
+            high = written_backup(problem, i, lambda j: seen(j).high, k).value
+        else:
+            high = low
+        return Range(low, high, any(value.tainted for value in used))
+
+
+def own_values(attempt: Attempt) -> OwnValues | None:
+    """What the claimed backups looked ahead to. Sweep 0 looks ahead to nothing."""
+    claim, problem = attempt.claim, attempt.problem
+    before, _ = attempt.answers.around(claim)
+    if before is None:
+        return None
+    same = [other for other in attempt.sheet if other.entries and _same_run(attempt, other)]
+    if claim.sweep is None:
+        given = _given([a for a in same if a.claim.quantity == "v" and claim.quantity == "q"], None)
+        return OwnValues({i: given.get(i) or Range(x, x) for i, x in enumerate(before)}, {})
+    slips = [other.claim.sweep or 0 for other in same if other.wrong]
+    first = min(*slips, claim.sweep - 1) if slips else claim.sweep - 1
+    _, start = attempt.answers.sweeps(claim, first)
+    values = {i: Range(x, x) for i, x in enumerate(start)} | _given(same, first)
+    for k in range(first + 1, claim.sweep):
+        values = _swept(problem, values, _given(same, k), claim.in_place)
+    during = _swept(problem, values, _given(same, claim.sweep), True) if claim.in_place else {}
+    return OwnValues(values, during)
+
+
+def _swept(
+    problem: Problem, before: dict[int, Range], given: dict[int, Range], in_place: bool
+) -> dict[int, Range]:
+    after: dict[int, Range] = {}
+    own = OwnValues(before, after if in_place else {})
+    for i in range(len(before)):
+        after[i] = given.get(i) or own.backup(problem, i)
+    return after
+
+
+def _same_run(one: Attempt, other: Attempt) -> bool:
+    def run(attempt: Attempt) -> tuple[object, ...]:
+        claim = attempt.claim
+        return (
+            claim.sweep is None,
+            claim.problem.weights,
+            claim.problem.gamma,
+            claim.in_place,
+            claim.start,
+        )
+
+    return run(one) == run(other)
+
+
+def _given(attempts: list[Attempt], sweep: int | None) -> dict[int, Range]:
+    """The values written for a sweep: as v, or else as a state's whole row of q."""
+    values: dict[int, Range] = {}
+    rows: dict[int, dict[int, Range]] = {}
+    for attempt in attempts:
+        for entry in attempt.entries if attempt.claim.sweep == sweep else ():
+            if isinstance(entry.typed.value, Infinite):
+                continue
+            if entry.k is None:
+                values[entry.i] = _range(entry)
+            else:
+                rows.setdefault(entry.i, {})[entry.k] = _range(entry)
+    for i, row in rows.items():
+        problem = attempts[0].problem
+        if i not in values and len(row) == len(problem.table[i]):
+            low, high = (
+                _combined(problem, i, [row[k][end] for k in sorted(row)]) for end in (0, 1)
+            )
+            values[i] = Range(low, high, any(q.tainted for q in row.values()))
+    return values
+
+
+def _combined(problem: Problem, i: int, q: list[Exact]) -> Exact:
+    if problem.weights is None:
+        return problem.best(q)
+    return sum((weight * q[k] for k, weight in problem.weights[i]), ZERO)
+
+
+def _range(entry: Entry) -> Range:
+    value, slack = entry.typed.value, entry.typed.slack
+    if entry.cell.verdict == "rounded":  # carried on as typed, or with more digits
+        return Range(min(value, entry.cell.true), max(value, entry.cell.true))
+    if entry.is_wrong and slack is not None and isinstance(value, fmpq):
+        return Range(value - slack, value + slack, True)
+    return Range(value, value, entry.is_wrong)

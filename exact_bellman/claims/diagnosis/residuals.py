@@ -1,0 +1,62 @@
+"""How far claimed values are from satisfying a Bellman equation: T v − v, state by state."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from ...numbers import ZERO, Exact, Infinite, Vector
+from ...solvers import Problem
+from ...solvers.operators import backup_from
+from .attempt import Attempt
+
+
+def residuals(attempt: Attempt) -> dict[int, Exact]:
+    """At each claimed state, with exact values for the states that the claim leaves out."""
+    problem, values = attempt.problem, list(attempt.answers.around(attempt.claim)[1])
+    for entry in attempt.entries:
+        values[entry.i] = entry.typed.value
+    if any(isinstance(x, Infinite) for x in values):
+        return {}
+    backup = backup_from(Vector(values), problem.gamma)
+    return {
+        i: problem.best(map(backup, problem.choices[i])) - values[i] for i, _, _ in attempt.entries
+    }
+
+
+def violations(attempt: Attempt, problem: Problem, spare: Exact = ZERO) -> Iterator[int]:
+    """The states whose residual is more than rounding, and `spare`, can account for.
+
+    One of them proves that the claim is not the problem's fixed point, without solving it.
+    """
+    pinned = attempt.claim.model.pinned
+    known = {i: (row[0].reward, ZERO) for i, row in enumerate(problem.table) if not row[0].outcomes}
+    for i, k, cell in attempt.entries:
+        if k is None and i not in pinned and isinstance(cell.typed.value, fmpq):
+            known[i] = cell.typed.value, cell.typed.slack or ZERO
+    gamma = problem.gamma
+    for i, (value, slack) in known.items():
+        row = problem.choices[i]
+        if all(j in known for choice in row for j, _ in choice.successors):
+            q = [c.reward + gamma * sum(p * known[j][0] for j, p in c.successors) for c in row]
+            if not all(isinstance(x, fmpq) for x in (*q, value)):
+                return
+            noise = max(sum(abs(gamma * p) * known[j][1] for j, p in c.successors) for c in row)
+            if abs(problem.best(q) - value) > slack + noise + spare:
+                yield i
+
+
+def culprit(attempt: Attempt) -> int | None:
+    """The one state that explains every residual, if there is one.
+
+    Either it alone is wrong, or its equation alone fails and the other wrong cells follow from it.
+    """
+    if len(attempt.wrong) == 1:
+        return attempt.wrong[0].i
+    model = attempt.claim.model
+    numeric = {entry.i for entry in attempt.entries if isinstance(entry.typed.value, fmpq)}
+    if len(numeric | model.pinned.keys()) < len(model.states):
+        return None
+    if any(entry.i in model.pinned for entry in attempt.wrong):
+        return None
+    failing = list(violations(attempt, attempt.problem))
+    return failing[0] if len(failing) == 1 else None

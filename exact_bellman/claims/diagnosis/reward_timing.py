@@ -1,0 +1,169 @@
+"""Mistakes and conventions about when a reward is paid: on leaving or arriving, and at a goal."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from ...errors import listing
+from ...model import Choice, Outcome
+from ...numbers import ONE, PLAIN, ZERO, Exact, text
+from ...solvers import Problem
+from .attempt import Attempt
+from .variants import Variant, mistake, with_bonus, with_outcomes, with_rows, with_values
+
+Change = Callable[[Exact, Exact], tuple[Exact, Exact]]  # a goal's entry reward and value, anew
+
+
+@mistake("reward-on-arrival")
+def reward_on_arrival(attempt: Attempt) -> Iterator[Variant]:
+    problem, pinned = attempt.problem, attempt.claim.model.pinned
+
+    def variant(changed: Problem, used: str, meant: str) -> Variant:
+        fix = f"give each transition the reward of the state that it {used}"
+        if attempt.claim.model.is_chain and len(changed.table) <= 12:
+            rewards = (
+                text(0 if i in pinned else row[0].reward, PLAIN)
+                for i, row in enumerate(changed.table)
+            )
+            fix += f", as in `r: [{listing(rewards)}]`"
+        values = {i: changed.table[i][0].reward for i in pinned}
+        if values != pinned:
+            fix += f", and write {_terminal_line(attempt, values)}"
+        message = f"each step was paid the reward of the state it {used}, not the one it {meant}"
+        return Variant(changed, message, fix, "goal")
+
+    leaving = _single((i, o.reward) for i, o in _outcomes(problem))
+    if leaving is None and problem.is_linear:
+        leaving = {i: row[0].reward for i, row in enumerate(problem.choices) if i not in pinned}
+    if leaving is not None:
+        yield variant(_paying(problem, lambda _, j: leaving.get(j, ZERO)), "enters", "leaves")
+        if any(value != 0 for value in pinned.values()):
+            paid = _paying(problem, lambda _, j: (leaving | pinned).get(j, ZERO))
+            yield variant(with_values(paid, dict.fromkeys(pinned, ZERO)), "enters", "leaves")
+    arriving = _single((o.next, o.reward) for _, o in _outcomes(problem))
+    if arriving is not None:
+        step = _step(attempt)
+        paid = _paying(problem, lambda i, _: arriving.get(i, step))
+        yield variant(paid, "leaves", "enters")
+        if pinned:
+            values = {i: value + arriving.get(i, ZERO) for i, value in pinned.items()}
+            yield variant(with_values(paid, values), "leaves", "enters")
+
+
+@mistake("terminal-reward-late")
+def terminal_reward_late(attempt: Attempt) -> Iterator[Variant]:
+    step, goals = _step(attempt), _entry_rewards(attempt)
+    late = "the goal's reward was taken as its value, so it came one step later"
+    early = "the goal's value was paid on entering it, so it came one step sooner"
+    changes: list[tuple[str, Change]] = [
+        (late, lambda entry, value: (ZERO, value + entry)),
+        (late, lambda entry, value: (step, value + entry)),
+        (late, lambda entry, value: (step, value + entry - step)),
+        (early, lambda entry, value: (entry + value, ZERO)),
+        (early, lambda entry, value: (value if value != 0 else entry, ZERO)),
+    ]
+    if goals is None:
+        gamma = attempt.problem.gamma
+        fix = "give each way of ending a terminal state of its own, with the reward as its value"
+        yield Variant(_scaling_last_rewards(attempt, gamma), late, fix, "goal")
+        pinned = attempt.claim.model.pinned
+        paid = with_bonus(attempt.problem, pinned)
+        values = dict.fromkeys(pinned, ZERO)
+        fix = f"write {_terminal_line(attempt, values)}, and add each value to the rewards on entry"
+        yield Variant(with_values(paid, values), early, fix, "goal")
+        return
+    for message, change in changes:
+        pairs = _changed_goals(attempt, goals, change)
+        entering = listing(
+            f"{attempt.problem.states[i]} pay {text(e)}" for i, (e, _) in pairs.items()
+        )
+        line = _terminal_line(attempt, {i: value for i, (_, value) in pairs.items()})
+        fix = f"write {line}, and let entering {entering}"
+        yield Variant(_with_goals(attempt.problem, pairs), message, fix, "goal")
+
+
+@mistake("terminal-reward-twice")
+def terminal_reward_twice(attempt: Attempt) -> Iterator[Variant]:
+    message = "the goal's reward was counted twice: on entering it, and again as its value"
+    problem, step, goals = attempt.problem, _step(attempt), _entry_rewards(attempt)
+    pinned = attempt.claim.model.pinned
+    yield Variant(with_bonus(problem, pinned), message, kind="goal")
+    if goals is None:
+        yield Variant(_scaling_last_rewards(attempt, 1 + problem.gamma), message, kind="goal")
+        return
+    changes: list[Change] = [
+        lambda entry, value: (entry, value + entry),
+        lambda entry, value: (entry, value + entry - step),
+        lambda entry, value: (value if value != 0 else entry, value),
+    ]
+    for change in changes:
+        changed = _with_goals(problem, _changed_goals(attempt, goals, change))
+        yield Variant(changed, message, kind="goal")
+
+
+@mistake("terminal-keeps-paying")
+def terminal_keeps_paying(attempt: Attempt) -> Iterator[Variant]:
+    message = "the goal did not end the episode: it looped, and paid again at every step"
+    problem, pinned, goals = attempt.problem, attempt.claim.model.pinned, _entry_rewards(attempt)
+    for paying in (goals or {}, pinned):
+        loops = {i: Choice.of(None, [Outcome(i, ONE, reward)]) for i, reward in paying.items()}
+        yield Variant(with_rows(problem, loops), message, kind="goal")
+    if goals is None and attempt.claim.sweep is None and problem.gamma != 1:
+        yield Variant(_scaling_last_rewards(attempt, 1 / (1 - problem.gamma)), message, kind="goal")
+
+
+def _outcomes(problem: Problem) -> Iterator[tuple[int, Outcome]]:
+    return ((i, o) for i, row in enumerate(problem.table) for c in row for o in c.outcomes)
+
+
+def _single(pairs: Iterable[tuple[int | None, Exact]]) -> dict[int | None, Exact] | None:
+    """The reward of each state, if each has just one."""
+    rewards: dict[int | None, Exact] = {}
+    return rewards if all(rewards.setdefault(i, r) == r for i, r in pairs) else None
+
+
+def _ends(attempt: Attempt, outcome: Outcome) -> bool:
+    return outcome.next is None or outcome.next in attempt.claim.model.pinned
+
+
+def _step(attempt: Attempt) -> Exact:
+    """The usual reward of a move that does not end the episode."""
+    rewards = Counter(o.reward for _, o in _outcomes(attempt.problem) if not _ends(attempt, o))
+    return max(rewards, key=rewards.__getitem__, default=ZERO)
+
+
+def _entry_rewards(attempt: Attempt) -> dict[int, Exact] | None:
+    """What entering each terminal state pays, if that is the same from everywhere."""
+    last = _single((o.next, o.reward) for _, o in _outcomes(attempt.problem) if _ends(attempt, o))
+    if last is None or None in last:
+        return None
+    return {i: reward for i, reward in last.items() if i is not None}
+
+
+def _paying(problem: Problem, reward: Callable[[int, int | None], Exact]) -> Problem:
+    return with_outcomes(problem, lambda i, o: Outcome(o.next, o.probability, reward(i, o.next)))
+
+
+def _scaling_last_rewards(attempt: Attempt, factor: Exact) -> Problem:
+    return with_outcomes(
+        attempt.problem,
+        lambda _, o: o._replace(reward=o.reward * factor) if _ends(attempt, o) else o,
+    )
+
+
+def _changed_goals(
+    attempt: Attempt, goals: dict[int, Exact], change: Change
+) -> dict[int, tuple[Exact, Exact]]:
+    return {i: change(entry, attempt.claim.model.pinned[i]) for i, entry in goals.items()}
+
+
+def _with_goals(problem: Problem, goals: dict[int, tuple[Exact, Exact]]) -> Problem:
+    paid = with_outcomes(
+        problem, lambda _, o: o._replace(reward=goals[o.next][0]) if o.next in goals else o
+    )
+    return with_values(paid, {i: value for i, (_, value) in goals.items()})
+
+
+def _terminal_line(attempt: Attempt, values: dict[int, Exact]) -> str:
+    values = {**attempt.claim.model.pinned, **values}
+    names = attempt.claim.model.labels.names
+    return f"`terminal: {{{listing(f'{names[i]}: {text(x, PLAIN)}' for i, x in values.items())}}}`"

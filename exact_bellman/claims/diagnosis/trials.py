@@ -1,0 +1,177 @@
+"""Making each mistake, to see whether it gives the claim: throughout, or in one place."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from flint import fmpq
+
+from ...errors import LimitError, NoAnswerError
+from ...model import Choice, Outcome
+from ...numbers import ZERO, Exact, Vector
+from ...progress import report
+from ...solvers import Problem
+from ...solvers.evaluation import discounted_value
+from ...solvers.operators import backup_from, improved, keep_best
+from ...solvers.optimality import fixed_point
+from ...solvers.sweeps import apply_operator, last_two_sweeps, sweep_zero
+from .attempt import Attempt, Entry, Finding
+from .own_values import OwnValues
+from .residuals import violations
+from .variants import MISTAKES, Variant, with_bonus, with_values
+
+# A mistaken calculation may have no answer at all: it is singular, oscillates or needs a sign.
+NO_RESULT = (NoAnswerError, LimitError, ZeroDivisionError)
+MOST_ROUNDS = 50
+MOST_SUSPECTS = 6
+
+
+def mistakes_that_fit(
+    attempt: Attempt, own: OwnValues | None, slips: list[Entry]
+) -> Iterator[Finding]:
+    """Each registered mistake that reproduces the claim. `slips` are its uncarried wrong cells."""
+    suspects = _suspects(attempt)
+    if own and any(own.backup(attempt.problem, i, k).admits(cell.typed) for i, k, cell in slips):
+        own = None  # the right backup could give this slip, so a mistaken one proves nothing
+    for id, ways in MISTAKES.items():
+        report(f"trying {id}")
+        tried = [attempt.problem]
+        for variant in ways(attempt):
+            if variant.problem in tried and variant.in_place is None:
+                continue
+            tried.append(variant.problem)
+            if _holds(_throughout, attempt, variant):
+                yield Finding(id, variant.message, variant.fix)
+                break
+            if where := _in_one_place(attempt, variant, own, slips, suspects):
+                yield Finding(id, f"{where}, {variant.message}", is_local=True)
+                break
+
+
+def _holds(test: Callable[..., bool], *arguments: object) -> bool:
+    with suppress(*NO_RESULT):
+        return test(*arguments)
+    return False
+
+
+def _throughout(attempt: Attempt, variant: Variant) -> bool:
+    claim, problem = attempt.claim, variant.problem
+    in_place = claim.in_place if variant.in_place is None else variant.in_place
+    spare = ZERO if claim.sweep is None else _next_step(attempt, variant, in_place)
+    if spare is not None and next(violations(attempt, problem, spare), None) is not None:
+        return False
+    before: Vector | None
+    if claim.sweep is None:
+        before = v = _settled(problem)
+    else:
+        before, v = last_two_sweeps(problem, claim.sweep, claim.start, in_place)
+    read = attempt.reading(
+        attempt.problem if variant.kind == "matrix" else problem, before, v, in_place
+    )
+    excused = claim.model.pinned if variant.kind == "goal" else {}
+    return attempt.is_reproduced_by(
+        lambda entry: entry.cell.true if entry.i in excused and not entry.is_wrong else read(entry)
+    )
+
+
+def _next_step(attempt: Attempt, variant: Variant, in_place: bool) -> Exact:
+    """A bound on the residual of the claimed sweep, γᵏ‖v₁ − v₀‖, where T is a γ-contraction."""
+    problem, k = variant.problem, attempt.claim.sweep or 0
+    if k < 4 or not isinstance(problem.gamma, fmpq) or not _is_stochastic(problem):
+        return None
+    start = sweep_zero(problem, attempt.claim.start)
+    steps = zip(apply_operator(problem, start, in_place), start, strict=True)
+    changes = [after - before for after, before in steps]
+    numeric = all(isinstance(x, fmpq) for x in changes)
+    return problem.gamma**k * max(map(abs, changes)) if numeric else None
+
+
+def _in_one_place(
+    attempt: Attempt,
+    variant: Variant,
+    own: OwnValues | None,
+    slips: list[Entry],
+    suspects: list[int],
+) -> str | None:
+    """Where the mistake was made, if making it only there leaves the rest right or following."""
+    pinned = attempt.claim.model.pinned
+    if variant.kind not in ("backup", "goal") or not slips:
+        return None
+    if any(variant.problem.table[i][0].outcomes for i in pinned):
+        return None
+    if variant.kind == "goal":
+        variant = variant._replace(problem=_goals_in_rewards(variant.problem, pinned))
+
+    def backs_up(entry: Entry) -> bool:
+        return bool(own and own.backup(variant.problem, entry.i, entry.k).admits(entry.typed))
+
+    if len(slips) == 1 and _holds(backs_up, slips[0]):
+        return f"in the backup of {attempt.place(slips[0])}"
+    one_step = attempt.claim.sweep is not None or attempt.claim.quantity == "q"
+    if one_step and all(_holds(backs_up, entry) for entry in (*slips, *attempt.entries)):
+        return "in the last step"
+    for i in suspects:
+        if _holds(lambda i: _throughout(attempt, _only_at(i, attempt.problem, variant)), i):
+            return f"in the equation of {attempt.problem.states[i]}"
+    return None
+
+
+def _goals_in_rewards(problem: Problem, pinned: dict[int, Exact]) -> Problem:
+    """The same backups with the right terminal values: any surplus is paid on entry instead."""
+    surplus = {i: problem.gamma * (problem.table[i][0].reward - x) for i, x in pinned.items()}
+    return with_values(with_bonus(problem, surplus), pinned)
+
+
+def _suspects(attempt: Attempt) -> list[int]:
+    """The states whose one mistaken equation could have spread to the other wrong cells."""
+    if attempt.claim.sweep is not None or attempt.claim.quantity != "v":
+        return []
+    with suppress(*NO_RESULT):
+        if failing := list(islice(violations(attempt, attempt.problem), 2)):
+            return failing if len(failing) == 1 else []
+    return [entry.i for entry in attempt.wrong[:MOST_SUSPECTS]]
+
+
+def _only_at(i: int, problem: Problem, variant: Variant) -> Variant:
+    """The right equations, but for the variant's at state i."""
+    table, row = list(problem.choices), variant.problem.choices[i]
+    if variant.problem.gamma != problem.gamma:
+        ratio = variant.problem.gamma / problem.gamma
+        row = [
+            Choice.of(c.action, [Outcome(j, p * ratio, r / ratio) for j, p, r in c.outcomes])
+            for c in row
+            if c.outcomes
+        ] or table[i]
+    if row == table[i]:
+        raise NoAnswerError("the mistake changes nothing here")
+    table[i] = row
+    return variant._replace(problem=replace(problem, table=table, weights=None))
+
+
+def _is_stochastic(problem: Problem) -> bool:
+    return all(
+        sum(p for _, p, _ in choice.outcomes) == 1
+        and not any(_negative(p) for _, p in choice.successors)
+        for row in problem.table
+        for choice in row
+        if choice.outcomes
+    )
+
+
+def _negative(p: Exact) -> bool:
+    return isinstance(p, fmpq) and p < 0
+
+
+def _settled(problem: Problem) -> Vector:
+    """A fixed point, even if the mistake has made the rows anything but probabilities."""
+    if _is_stochastic(problem):
+        return fixed_point(problem).v
+    chain = [row[0] for row in problem.choices]
+    for _ in range(MOST_ROUNDS):
+        v = discounted_value(chain, problem.gamma)
+        tied = keep_best(problem.choices, backup_from(v, problem.gamma), problem.best)
+        if (better := improved(chain, tied)) is None:
+            return v
+        chain = better
+    raise NoAnswerError("policy iteration does not settle")

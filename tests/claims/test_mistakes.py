@@ -1,0 +1,134 @@
+"""Each known mistake on a small model. The numbers were worked out by hand, not by the package."""
+
+import pytest
+
+import exact_bellman as eb
+
+B = eb.example("two-state")
+E = eb.MDP(
+    [("s", "-", "s", "1/4", 0), ("s", "-", "goal", "3/4", 1)], gamma="0.9", terminal=["goal"]
+)
+E_LATE = eb.MDP(
+    [("s", "-", "s", "1/4", 0), ("s", "-", "goal", "3/4", 0)], gamma="0.9", terminal={"goal": 1}
+)
+B_ARRIVING = eb.MDP.from_chain([["0.8", "0.2"], ["0.1", "0.9"]], [[1, 0], [1, 0]], gamma="1/2")
+CAR = eb.example("cs188-racecar")
+CORRIDOR = eb.MDP.from_grid(". G", cells={"G": {"exit": True}}, step=-1, gamma="1/2")
+
+
+def checked(model, *claims):
+    return eb.check(model, claims).claims[-1]
+
+
+@pytest.mark.parametrize(
+    ("cause", "model", "claim"),
+    [
+        ("transposed-matrix", B, {"values": ["22/13", "4/13"]}),
+        ("transposed-matrix", B, {"gamma": "symbolic", "values": {"s2": "2γ/((1-γ)(10-7γ))"}}),
+        ("transposed-matrix", B, {"sweep": 2, "values": ["1.4", "0.10"]}),
+        ("reward-on-arrival", B, {"values": ["18/13", "4/13"]}),
+        ("reward-on-arrival", B_ARRIVING, {"values": ["22/13", "2/13"]}),
+        ("discounted-reward", B, {"values": ["11/13", "1/13"]}),
+        ("discounted-reward", B, {"gamma": "symbolic", "values": {"s2": "γ^2/((1-γ)(10-7γ))"}}),
+        ("missing-discount", B, {"sweep": 2, "values": ["9/5", "1/10"]}),
+        ("missing-discount", CAR, {"quantity": "q", "values": {"cool": ["4.5", 5]}}),
+        ("ones-for-identity", B, {"values": ["-22/21", "38/21"]}),
+        ("own-value-for-next", B, {"values": [2, 0]}),
+        ("terminal-reward-late", E, {"values": {"s": "27/31"}}),
+        ("terminal-reward-late", E, {"values": ["27/31", 0]}),
+        ("terminal-reward-late", E_LATE, {"values": {"s": "30/31"}}),
+        ("terminal-reward-twice", E, {"values": ["57/31", 1]}),
+        ("terminal-reward-twice", E_LATE, {"values": {"s": "57/31"}}),
+        ("terminal-keeps-paying", E, {"values": ["300/31", 10]}),
+        ("missed-self-loop", CORRIDOR, {"policy": "uniform", "values": {"r0c0": -1}}),
+        ("reward-omitted", B, {"values": [0, 0]}),
+        ("reward-omitted", CAR, {"quantity": "q", "values": {"cool": ["1.75", "1.5"]}}),
+        ("max-for-average", CAR, {"policy": "slow", "values": ["3.5", "2.5", 0]}),
+        ("max-for-average", CAR, {"sweep": 1, "values": ["1.5", "-4.5", 0]}),
+        ("in-place-sweep", B, {"sweep": 2, "values": ["281/200", "371/4000"]}),
+        ("in-place-sweep", B, {"sweep": 2, "in_place": True, "values": ["7/5", "1/20"]}),
+        ("other-sweep", B, {"sweep": 2, "values": ["313/200", "37/400"]}),
+        ("other-sweep", B, {"sweep": 2, "values": ["22/13", "2/13"]}),
+        ("other-sweep", B, {"gamma": "symbolic", "values": ["1 + 0.8γ", "0.1γ"]}),
+        ("other-gamma", B, {"gamma": "0.9", "values": ["22/13", "2/13"]}),
+        ("truncated", B, {"values": ["1.692", "0.153"]}),
+        # At γ = 0.9 to one decimal: (1, 0), (1.7, 0.1), (2.2, 0.2), (2.6, 0.4), (2.9, 0.6).
+        ("rounded-steps", B, {"sweep": 5, "gamma": "0.9", "values": ["2.9", "0.6"]}),
+        ("float-noise", B, {"values": {"s1": "1.692307692307692291"}}),
+    ],
+)  # fmt: skip
+def test_the_mistake_is_named(cause, model, claim):
+    assert cause in checked(model, claim).causes
+
+
+@pytest.mark.parametrize(
+    ("claim", "fix", "fixed"),
+    [
+        ({"values": ["1.692", "0.153"]}, "`tolerance: 1e-3`", {"tolerance": "1e-3"}),
+        ({"values": {"s1": "1.692307692307692291"}}, "`tolerance: 1e-16`", {"tolerance": "1e-16"}),
+        ({"sweep": 2, "values": ["281/200", "371/4000"]}, "`in_place: true`", {"in_place": True}),
+    ],
+)
+def test_a_convention_comes_with_the_line_that_makes_it_hold(claim, fix, fixed):
+    assert fix in checked(B, claim).diagnosis.findings[0].fix
+    assert checked(B, claim | fixed).ok
+
+
+def test_reward_conventions_name_the_line_to_change():
+    assert "`r: [4/5, 1/10]`" in repr(checked(B, {"values": ["18/13", "4/13"]}))
+    assert "`terminal: {goal: 1}`" in repr(checked(E, {"values": {"s": "27/31"}}))
+
+
+def test_a_mistake_must_give_every_cell():
+    assert checked(B, {"values": ["11/13", "0.9"]}).causes == []
+    assert "No known mistake" in repr(checked(B, {"values": ["11/13", "0.9"]}))
+
+
+def test_one_mistaken_equation_and_the_cells_that_follow_from_it():
+    # v₁ = 1 + (4/5 v₁ + 1/5 v₂) without its γ, and the right v₂ = v₁/11.
+    claim = checked(B, {"values": ["5.5", "0.500"]})
+    assert "in the equation of s1" in claim.diagnosis.findings[0].message
+    assert (claim.causes, claim.diagnosis.culprit) == (["missing-discount"], 0)
+
+
+def test_residuals_and_a_lone_wrong_cell():
+    diagnosis = checked(B, {"values": ["35/13", "2/13"]}).diagnosis
+    assert {i: str(x) for i, x in diagnosis.residuals.items()} == {0: "-3/5", 1: "1/20"}
+    assert diagnosis.culprit == 0
+
+
+def test_a_slip_is_told_apart_from_what_follows_from_it():
+    sweeps = [[1, 0], ["1.9", "0.05"], ["1.765", "0.1175"], ["1.71775", "0.7"]]
+    report = eb.check(B, [{"sweep": k, "values": v} for k, v in enumerate(sweeps, start=1)])
+    _, slip, carried, mixed = report.claims
+    assert (slip.causes, slip.diagnosis.first.state, slip.diagnosis.carried) == ([], "s1", ())
+    assert (carried.causes, len(carried.diagnosis.carried)) == (["carried-error"], 2)
+    assert (mixed.causes, mixed.diagnosis.first.state) == ([], "s2")
+    assert [cell.state for cell in mixed.diagnosis.carried] == ["s1"]
+    assert "The first slip is s1 in sweep 2" in repr(report)
+
+
+def test_an_error_is_carried_over_a_sweep_that_is_not_shown():
+    earlier = {"sweep": 2, "values": {"s1": "19/10"}}
+    assert checked(B, earlier, {"sweep": 4, "values": {"s1": "1.71775"}}).causes == [
+        "carried-error"
+    ]
+
+
+def test_a_wrong_closed_form_has_its_difference_and_a_gamma_that_shows_it():
+    wrong = "γ/((1-γ)(10-7γ)) + (1-2γ)"
+    shown = repr(checked(B, {"gamma": "symbolic", "values": {"s2": wrong}}))
+    assert "claimed − exact = 1 - 2γ" in shown
+    assert "With γ = 1/3 the claim gives 55/138, and the truth is 3/46" in shown
+
+
+def test_published_mistakes(run):
+    hand = run("check", "grid-3x3-hand").stdout
+    assert "r0c0 in sweep 3: 0.621 for -0.1084" in hand
+    assert "q₃(r0c0, right) = -0.04 + 0.9·(-0.076) = -0.1084" in hand
+    assert "Cause" not in run("check", "grid-3x3-printed").stdout
+    assert (
+        "Cause reward-omitted: in the backup of C3, pub"
+        in run("check", "silver-student-mdp").stdout
+    )
+    assert "this is sweep 4, not the fixed point" in run("check", "mdptoolbox-forest").stdout
