@@ -17,7 +17,7 @@ MAX_DEPTH = 20
 MAX_ALIASED = 1_000_000  # items that aliases may repeat, in all
 
 _NULLS = ("", "~", "null", "Null", "NULL")
-_SURROGATES = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_SURROGATES = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 
 
 class Listed(list[Any]):
@@ -30,7 +30,7 @@ class Listed(list[Any]):
 def parse_document(text: str) -> Any:
     """The one document in `text`, or None if it is empty."""
     # JSON may spell an emoji as two escapes, which YAML does not.
-    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"') if pair[1] else pair[0], text)
     try:
         return _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).document()
     except yaml.MarkedYAMLError as error:
