@@ -9,6 +9,7 @@ from ..errors import BellmanError
 from ..render.writer import printable
 from .check import check
 from .examples import examples
+from .fixtures import fixtures
 from .solve import solve
 from .status import status_line
 
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 @click.group(
     "exact-bellman",
     cls=_Commands,
-    commands=[solve, check, examples],
+    commands=[solve, check, examples, fixtures],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exact-bellman")

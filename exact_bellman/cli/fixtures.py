@@ -1,0 +1,29 @@
+"""exact-bellman fixtures"""
+
+import click
+
+from ..formats.files import write_whole
+
+MAX_RANDOM = 10_000
+
+
+@click.command()
+@click.option("-o", "--output", "out", metavar="OUT", help="Write to this file.")
+@click.option(
+    "--random",
+    type=click.IntRange(0, MAX_RANDOM),
+    default=0,
+    metavar="N",
+    help="Add N random models.",
+)
+@click.option("--seed", default=0, metavar="K", help="Draw the random models from this seed.")
+@click.option("--json", is_flag=True, expose_value=False, help="Fixtures are always JSON.")
+def fixtures(out: str | None, random: int, seed: int) -> None:
+    """Write hard models with their exact answers as JSON, for tests in any language."""
+    from ..testing import BATTERY, fixtures_json, random_cases
+
+    written = fixtures_json([*BATTERY, *random_cases(random, seed)])
+    if out is None:
+        click.echo(written, nl=False)
+    else:
+        write_whole(out, written)

@@ -1,0 +1,82 @@
+"""A model as the float arrays P and R that other solvers take."""
+
+from collections.abc import Hashable, Sequence
+from math import inf
+from typing import Any
+
+from ..errors import InputError, LimitError, listing
+from ..model import MDP, Choice, Labels, Outcome
+from ..numbers import ONE, ZERO, Exact, names_in
+from .arrays import layout_axes
+
+MAX_ENTRIES = 200_000_000
+
+
+def to_arrays(model: MDP, layout: str) -> tuple[Any, Any]:
+    """P in this layout and R[s, a], as correctly rounded doubles.
+
+    Every row of P sums to 1, so an episode ends in a state that stays put and pays nothing. If the
+    model needs one and has none, it is added last. A missing action stays put and pays -inf, or
+    costs inf.
+
+    >>> P, R = to_arrays(MDP.from_chain([["1/4", "3/4"], [0, 1]], [2, 0]), "ASS")
+    >>> P.tolist(), R.tolist()
+    ([[[0.25, 0.75], [0.0, 1.0]]], [[2.0], [0.0]])
+    """
+    import numpy as np
+
+    axes, columns, table = layout_axes(layout), action_columns(model), list(model.table)
+    idle = {i for i, choices in enumerate(table) if _is_idle(i, choices)}
+    ends = any(c.ends for i, choices in enumerate(table) if i not in idle for c in choices)
+    if ends and not idle:
+        idle.add(len(table))
+        table.append((Choice.terminal(ZERO),))
+    S, A, sink = len(table), len(columns) or 1, min(idle, default=None)
+    if S * A * S > MAX_ENTRIES:
+        raise LimitError(f"P would have {S * A * S:,} entries, and the limit is {MAX_ENTRIES:,}")
+
+    P, R = np.zeros((S, A, S)), np.full((S, A), inf if model.minimize else -inf)
+    P[range(S), :, range(S)] = 1
+    for i, choices in enumerate(table):
+        for choice in choices:
+            a = columns.number(choice.action) if choice.outcomes else slice(None)
+            R[i, a] = to_double(choice.reward)
+            if i not in idle:
+                P[i, a, i] = 0
+                for j, p in _successors(choice, sink):
+                    P[i, a, j] = to_double(p)
+    return np.ascontiguousarray(P.transpose(np.argsort(axes))), R
+
+
+def action_columns(model: MDP) -> Labels:
+    """The action of each column of an array: numbers keep their place, and names go in order."""
+    actions: Sequence[Hashable] = list(
+        dict.fromkeys(c.action for choices in model.table for c in choices if c.outcomes)
+    )
+    names = [str(action) for action in actions]
+    if names and all(name.isascii() and name.isdecimal() and len(name) < 7 for name in names):
+        numbered = {int(name): action for name, action in zip(names, actions, strict=True)}
+        if len(numbered) == len(actions):
+            actions = [numbered.get(a, a) for a in range(max(numbered) + 1)]
+    return Labels(actions, "action")
+
+
+def to_double(value: Exact) -> float:
+    """The double nearest to a rational."""
+    if names := names_in(value):
+        raise InputError(f"floats cannot hold the symbol {listing(names)}; see with_parameters")
+    try:
+        return int(value.p) / int(value.q)  # Python rounds this quotient correctly
+    except OverflowError:
+        raise LimitError("the model holds a number that is too large for a double") from None
+
+
+def _is_idle(i: int, choices: Sequence[Choice]) -> bool:
+    """Does the state pay nothing and lead nowhere else, whatever is done?"""
+    return all(c.reward == 0 and all(j == i for j, _ in c.successors) for c in choices)
+
+
+def _successors(choice: Choice, sink: int | None) -> tuple[tuple[int, Exact], ...]:
+    outcomes = choice.outcomes or [Outcome(None, ONE, ZERO)]
+    ended = (Outcome(sink, p, r) if j is None else Outcome(j, p, r) for j, p, r in outcomes)
+    return Choice.of(None, ended).successors

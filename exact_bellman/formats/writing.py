@@ -1,0 +1,77 @@
+"""A model as a worksheet that loads to an equal model."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..errors import InputError, LimitError
+from ..model import END, MDP, Weights
+from ..numbers import GAMMA, PLAIN, names_in, text
+from .files import MAX_BYTES, FilePath, write_whole
+
+
+def to_worksheet(model: MDP) -> str:
+    """The model in YAML. A parameter that has a value is written as that value.
+
+    >>> print(to_worksheet(MDP([("s", "go", END, 1, 0.5)], gamma=0.9)), end="")
+    gamma: 9/10
+    states: [s]
+    transitions:
+    - [s, go, <end>, 1, 1/2]
+    """
+
+    class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+        """Worksheets read every scalar but null as text, so nothing else needs quotes."""
+
+        yaml_implicit_resolvers = {  # noqa: RUF012
+            None: [("tag:yaml.org,2002:null", re.compile(r"(~|null|Null|NULL|)\Z"))]
+        }
+
+    style: dict[str, Any] = {"default_flow_style": None, "allow_unicode": True, "width": 100}
+    return str(yaml.dump(_document(model), Dumper=Dumper, sort_keys=False, **style))
+
+
+def save(model: MDP, path: FilePath) -> None:
+    """Write the model's worksheet: as JSON if the path ends in .json, and otherwise as YAML."""
+    is_json = Path(path).suffix.lower() == ".json"
+    data = (json.dumps(_document(model)) + "\n" if is_json else to_worksheet(model)).encode()
+    if len(data) > MAX_BYTES:
+        raise LimitError(f"the worksheet would be past the {MAX_BYTES // 10**6} MB that load reads")
+    write_whole(path, data)
+
+
+def _document(model: MDP) -> dict[str, Any]:
+    names = model.labels.names
+    if str(END) in names:
+        raise InputError(f"in a worksheet {END} ends the episode, so rename the state of that name")
+    symbols = [name for name, x in model.parameter_values.items() if name in names_in(x)]
+    optional = {
+        "objective": model.minimize and model.objective,
+        "parameters": dict.fromkeys(symbols, "symbolic"),
+        "states": list(names),
+        "terminal": {names[i]: text(x, PLAIN) for i, x in model.pinned.items()},
+        "policies": {str(name): _policy(model, w) for name, w in model.named_weights.items()},
+    }
+    return {
+        **{key: str(x) for key, x in (("title", model.title), ("source", model.source)) if x},
+        "gamma": "symbolic" if model.discount == GAMMA else text(model.discount, PLAIN),
+        **{key: value for key, value in optional.items() if value},
+        "transitions": [
+            [names[i], action, str(END) if j is None else names[j], text(p, PLAIN), text(r, PLAIN)]
+            for i, choices in enumerate(model.table)
+            for action, choice in zip(model.action_labels(i).names, choices, strict=False)
+            for j, p, r in choice.outcomes
+        ],
+    }
+
+
+def _policy(model: MDP, weights: Weights) -> dict[str, Any]:
+    policy: dict[str, Any] = {}
+    for i, mixture in enumerate(weights):
+        if len(actions := model.action_labels(i).names) > 1:
+            mixed = {actions[k]: text(p, PLAIN) for k, p in mixture}
+            policy[model.labels.names[i]] = mixed if len(mixed) > 1 else next(iter(mixed))
+    return policy

@@ -1,0 +1,122 @@
+"""Assertions about a solver's values, policy, q-values and sweeps.
+
+`tol` is relative to the largest finite exact value. A wrong answer is an `AssertionError`, and a
+mistake in the test itself, such as a model with no γ, is a `BellmanError`.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..claims import Checker
+from ..errors import InputError, quoted
+from ..model import MDP
+from ..solvers import Problem
+from ..solvers.operators import q_value
+from .comparison import DEFAULT_TOL, brief, distance, mismatch, numeric_problem
+from .outputs import failing, read_policy, read_q_values, read_values
+
+__tracebackhide__ = __unittest = True  # pytest and unittest leave out this module's frames
+
+
+def assert_values(
+    actual: Any, model: MDP, policy: Any = None, *, tol: Any = DEFAULT_TOL, gamma: Any = None
+) -> None:
+    """`actual` is v*, or the value of `policy`.
+
+    >>> chain = MDP.from_chain([[0.8, 0.2], [0.1, 0.9]], [1, 0], gamma=0.5)
+    >>> assert_values([22 / 13, 2 / 13], chain)
+    """
+    _assert_claim(read_values, actual, model, tol, quantity="v", policy=policy, gamma=gamma)
+
+
+def assert_q_values(
+    actual: Any,
+    model: MDP,
+    policy: Any = None,
+    *,
+    sweep: int | None = None,
+    tol: Any = DEFAULT_TOL,
+    gamma: Any = None,
+) -> None:
+    """`actual` is q*, or the q of `policy`; with `sweep`, the q that gives that sweep."""
+    about = {"policy": policy, "gamma": gamma, "sweep": sweep}
+    _assert_claim(read_q_values, actual, model, tol, quantity="q", **about)
+
+
+def assert_sweep(
+    actual: Any,
+    model: MDP,
+    policy: Any = None,
+    *,
+    sweep: int,
+    start: Any = None,
+    in_place: bool = False,
+    tol: Any = DEFAULT_TOL,
+    gamma: Any = None,
+) -> None:
+    """`actual` is what this many sweeps make of `start`, or of zero."""
+    about = {"policy": policy, "gamma": gamma, "sweep": sweep, "start": start, "in_place": in_place}
+    _assert_claim(read_values, actual, model, tol, quantity="v", **about)
+
+
+def assert_optimal(policy: Any, model: MDP, *, tol: Any = DEFAULT_TOL, gamma: Any = None) -> None:
+    """The exact value of `policy` is v*. So any tie passes, and a greedy loop at γ = 1 fails."""
+    checker = Checker(model)
+    optimum = checker.answers.fixed_point(numeric_problem(model, None, gamma)).v
+    with failing("the policy cannot be read"):
+        if policy is None:
+            raise InputError("it is None")
+        problem = Problem.of(model, read_policy(policy, model), gamma)
+    with failing("the policy is not optimal"):
+        v = checker.answers.fixed_point(problem).v
+    if wrong := mismatch(checker, {"values": list(v), "gamma": gamma}, tol):
+        lines = wrong.lines("the policy's values are not v*", "earns")
+        lines += [f"  diagnosis: {fault}" for fault in _faults(checker, problem, optimum)]
+        raise AssertionError("\n".join(lines))
+
+
+def _assert_claim(
+    read: Callable[[Any, MDP], Any], actual: Any, model: MDP, tol: Any, **claim: Any
+) -> None:
+    numeric_problem(model, None, claim["gamma"])
+    claim["policy"] = read_policy(claim["policy"], model)
+    with failing("the values cannot be read"):
+        claim["values"] = read(actual, model)
+    if wrong := mismatch(Checker(model), claim, tol):
+        lines = wrong.lines(f"the values are not {_name(claim)}")
+        lines += [f"  diagnosis: {found.message}" for found in wrong.checked.diagnosis.findings]
+        if "float32" in str(getattr(actual, "dtype", "")) and wrong.tol < 1e-6:
+            lines.append("  note: float32 holds 7 digits, so it needs a tol such as 1e-4")
+        raise AssertionError("\n".join(lines))
+
+
+def _name(claim: dict[str, Any]) -> str:
+    quantity = claim["quantity"] + ("*" if claim["policy"] is None else "_π")
+    if claim.get("sweep") is None:
+        return str(quantity)
+    return f"sweep {claim['sweep']} toward {quantity}"
+
+
+def _faults(checker: Checker, problem: Problem, optimum: Any) -> Iterator[str]:
+    """The action that loses most against v*, and a state where tied actions go round in a loop."""
+    model, gamma = checker.model, problem.gamma
+    taken = [
+        [choices[k] for k, _ in mixture]
+        for choices, mixture in zip(model.table, problem.weights or (), strict=True)
+    ]
+    actions = [[choice.action for choice in choices] for choices in taken]
+    claim = {"quantity": "actions", "values": dict(zip(model.states, actions, strict=True))}
+    cells = checker.check({**claim, "gamma": gamma}).claims[0].cells
+    losses, loops = [], []
+    for cell in (cell for cell in cells if cell.verdict == "wrong"):
+        i, where = model.labels.number(cell.state), f"in state {quoted(cell.state)}, action"
+        worse = [choice for choice in taken[i] if choice.action not in cell.true]
+        if not worse:
+            loops.append(f"{where} {cell.claimed}: {cell.note}")
+        for choice in worse:
+            loss = distance(q_value(choice, gamma, optimum), optimum[i])
+            fault = f"{where} {choice.action} loses {brief(loss)} against {cell.true[0]}"
+            losses.append((loss, fault))
+    if losses:
+        yield max(losses, key=lambda pair: pair[0])[1]
+    yield from loops[:1]
