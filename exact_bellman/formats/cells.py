@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError, quoted
+from ..numbers.parsing import NARROW
 from .documents import Listed
 
 SEPARATORS = {
@@ -31,9 +32,10 @@ def split(text: str, separator: str) -> list[Listed]:
     """Rows of one width, without empty rows or columns. Each row knows its line."""
     rows = []
     for line, cells in _records(text, separator):
-        row = Listed(" ".join(cell.split()) for cell in cells)
+        row = Listed(_tidied(cell) for cell in cells)
         row.line = line
-        if any(row) and not all(re.fullmatch(r":?-{3,}:?|", cell) for cell in row):
+        rule = r"(:?-+:?)?" if sum(map(bool, row)) > 1 else r"(---+|```\w*)?"  # as in Markdown
+        if not all(re.fullmatch(rule, cell) for cell in row):
             rows.append(row)
     return trimmed(_with_points(rows, separator))
 
@@ -48,6 +50,11 @@ def row_at(line: int, cells: list[str]) -> Listed:
     row = Listed(cells)
     row.line = line
     return row
+
+
+def _tidied(cell: str) -> str:
+    narrow = cell.translate(NARROW)
+    return " ".join((cell if re.search(r"[^\W\d]", cell) else narrow).split())
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -31,6 +31,7 @@ def parse_document(text: str) -> Any:
     """The one document in `text`, or None if it is empty."""
     # JSON may spell an emoji as two escapes, which YAML does not.
     text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"') if pair[1] else pair[0], text)
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # pasted from a web page
     try:
         return _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).document()
     except yaml.MarkedYAMLError as error:

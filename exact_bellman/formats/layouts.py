@@ -20,6 +20,7 @@ class Reading(NamedTuple):
 
 def states_down(subject: Subject, rows: Rows) -> Reading | None:
     """A row for each state, with a value, or a column for each sweep or action."""
+    rows = _states_first(rows)
     found = (
         (c, k)
         for c in range(min(len(rows[0]) - 1, 3))
@@ -78,6 +79,15 @@ def unlabelled(subject: Subject, rows: Rows) -> Reading | None:
 
 
 READERS = (states_across, states_down, unlabelled)
+
+
+def _states_first(rows: Rows) -> Rows:
+    """The column headed "state" moved to the front, unless only an index precedes it."""
+    for row in rows[:20]:
+        for c, cell in enumerate(row):
+            if cell.lower() == "state" and any(quantity_of(h) or sweep_of(h) for h in row[:c]):
+                return [row_at(r.line, [r[c], *r[:c], *r[c + 1 :]]) for r in rows]
+    return rows
 
 
 def _block(subject: Subject, titles: Rows, body: Rows) -> Reading:

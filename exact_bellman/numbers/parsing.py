@@ -27,7 +27,8 @@ _TOKEN = re.compile(rf"{_NUMBER}|{NAME}|\S")
 _SIGNED_NUMBER = re.compile(rf"[-+]? ?({_NUMBER}) ?(%?)")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LOWERED = str.maketrans(_RAISED, "0123456789-")
-_SPELLINGS = str.maketrans("−–·×⋅÷⁄[]", "--***//()")
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
+_SPELLINGS = NARROW | str.maketrans("−–·×⋅÷⁄[]", "--***//()")
 
 Power = Callable[[Exact, Exact], Exact]
 
@@ -66,7 +67,7 @@ def last_place(typed: str) -> tuple[Exact, bool] | None:
 
 
 def _respelled(typed: str) -> str:
-    typed = typed.strip().replace("**", "^").translate(_SPELLINGS)
+    typed = typed.strip().translate(_SPELLINGS).replace("**", "^")
     return re.sub(f"[{_RAISED}]+", lambda raised: f"^({raised[0].translate(_LOWERED)})", typed)
 
 

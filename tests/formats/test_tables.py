@@ -44,6 +44,8 @@ def cells(tmp_path):
         "state   value\ns1      1.692\ns2      0.154\n",
         ",state,value,remark\n0,s1,1.692,by hand\n1,s2,0.154,\n",
         ",0\ns1,1.692\ns2,0.154\n",
+        "value,state\n1.692,s1\n0.154,s2\n",
+        "```csv\nstate,value\n-,-\ns1,１．６９２\ns2,0.154\n```\n",
         "s1,s2\n1.692,0.154\n",
         "My answers\n1.692\n0.154\n",
         "value\n1,692\n0,154\n",
