@@ -7,6 +7,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from .certificates import CertificateError, certify
+from .certificates.checking import verify
 from .claims import Report, check
 from .errors import (
     BellmanError,
@@ -41,6 +43,7 @@ __all__ = [
     "END",
     "MDP",
     "BellmanError",
+    "CertificateError",
     "InputError",
     "LimitError",
     "NoAnswerError",
@@ -48,6 +51,7 @@ __all__ = [
     "Solution",
     "UndefinedError",
     "UnknownNameError",
+    "certify",
     "check",
     "example",
     "from_arrays",
@@ -64,6 +68,7 @@ __all__ = [
     "solve",
     "to_arrays",
     "to_worksheet",
+    "verify",
 ]
 
 

@@ -1,0 +1,122 @@
+"""Finding the evidence that verify.py checks but does not look for."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+
+from flint import fmpq, fmpq_poly
+
+from ..errors import NoAnswerError, quoted
+from ..model import Choice, Table
+from ..numbers import GAMMA, ONE, ZERO, Exact, Formula, Vector
+from ..numbers.vector import common_denominator
+from ..solvers import Problem
+from ..solvers.evaluation import evaluate
+from ..solvers.guide import guessed_policy
+from ..solvers.long_run import best_long_run
+from ..solvers.operators import backup_from
+from ..solvers.optimality import fixed_point
+from ..solvers.recurrence import recurrent_classes, stationary
+from .verify import at, show, stretched
+
+NARROWEST_PIECE = Fraction(1, 2**200)
+_INSTEAD = "name a policy, or give γ a value"
+
+
+def denominator(v: Sequence[Exact]) -> Exact:
+    """The least common denominator of numbers, or of formulas in γ."""
+    if not any(isinstance(x, Formula) for x in v):
+        return fmpq(common_denominator(v))
+    return Formula.from_polynomials("gamma", _as_polynomials(v).denominator, fmpq_poly(1))
+
+
+def stationary_weights(chain: Sequence[Choice]) -> dict[int, Exact]:
+    """μ = μ P on each loop that the policy never leaves."""
+    loops = (stationary(chain, members) for members in recurrent_classes(chain))
+    return {i: weight for loop in loops for i, weight in loop.items()}
+
+
+def potential(tied: Table, v: Sequence[Exact], minimize: bool) -> dict[int, Exact]:
+    """A w with w ≥ −v + P w for every tied action, or +v when minimizing.
+
+    It is the most that one can collect by tied actions, if a state pays −v and one may stop.
+    """
+    pay, stop = [x if minimize else -x for x in v], Choice.terminal(ZERO)
+    table = [
+        [stop, *(choice._replace(reward=x) for choice in choices if choice.outcomes)]
+        for choices, x in zip(tied, pay, strict=True)
+    ]
+    if all(x <= 0 for x in pay):
+        return {}
+    return dict(enumerate(best_long_run(table, guessed_policy(table, ONE))[2]))
+
+
+def optimum_for_every_gamma(problem: Problem) -> tuple[list[Exact], list[Fraction]]:
+    """v* as formulas, and cuts of [0, 1) that show that no action ever beats it."""
+    v, margins = _optimum_near_zero(problem)
+    cuts: set[Fraction] = set()
+    for state, choices, row in zip(problem.states, problem.table, margins, strict=True):
+        for choice, margin in zip(choices, row, strict=True):
+            cuts |= _cuts(margin, f"action {quoted(choice.action)} in state {quoted(state)}")
+    return v, sorted(cuts)
+
+
+def _optimum_near_zero(problem: Problem) -> tuple[list[Exact], list[list[fmpq_poly]]]:
+    """Policy iteration for all small γ at once, where a polynomial's lowest term is its sign.
+
+    The margin of an action is the numerator of how much worse than v it is.
+    """
+    sign = -1 if problem.minimize else 1
+    halfway = Problem(problem.states, problem.table, None, fmpq(1, 2), problem.minimize)
+    chain = list(fixed_point(halfway).chain)
+    while True:
+        v = list(evaluate(chain, GAMMA, problem.states))
+        over_one = _as_polynomials(v)
+        backup = backup_from(over_one, GAMMA)
+        margins = [
+            [sign * (x - backup(choice)) for choice in choices]
+            for x, choices in zip(over_one.numerators, problem.table, strict=True)
+        ]
+        better = {
+            i: choice
+            for i, row in enumerate(margins)
+            for choice, margin in zip(problem.table[i], row, strict=True)
+            if next((c for c in margin.coeffs() if c), 0) < 0
+        }
+        if not better:
+            return v, margins
+        chain = [better.get(i, choice) for i, choice in enumerate(chain)]
+
+
+def _cuts(margin: fmpq_poly, what: str) -> set[Fraction]:
+    """Halve [0, 1) until the signs of coefficients show that the margin is never negative."""
+    f = tuple(map(int, margin.numer().coeffs()))
+    if min(stretched(f), default=0) >= 0:
+        return set()
+    cuts = {Fraction(int(x.p), int(x.q)) for x, _ in margin.roots() if 0 < x < 1}
+    pieces = list(pairwise([Fraction(0), *sorted(cuts), Fraction(1)]))
+    for low, high in pieces:
+        middle = (low + high) / 2
+        if at(f, middle) < 0:
+            raise NoAnswerError(
+                f"no one policy is optimal for every γ: at γ = {show(middle)}, {what} beats "
+                f"the policy that is best near γ = 0; {_INSTEAD}"
+            )
+        if min(stretched(f, low, high)) < 0:
+            if high - low < NARROWEST_PIECE:
+                raise NoAnswerError(
+                    f"{what} ties for best, or all but ties, near γ = {float(middle):.6g}, "
+                    f"which a certificate cannot show; {_INSTEAD}"
+                )
+            cuts.add(middle)
+            pieces += [(low, middle), (middle, high)]
+    return cuts
+
+
+def _as_polynomials(v: Sequence[Exact]) -> Vector:
+    """Formulas in γ over their least common denominator, which is positive at γ = 0."""
+    pairs = [x.polynomials() if isinstance(x, Formula) else (x, fmpq_poly(1)) for x in v]
+    common = reduce(lambda f, g: f * (g // f.gcd(g)), (bottom for _, bottom in pairs))
+    common = fmpq_poly((common / common[0]).numer())
+    return Vector([top * (common // bottom) for top, bottom in pairs], common)
