@@ -7,6 +7,7 @@ import click
 
 from ..errors import BellmanError
 from ..render.writer import printable
+from .certify import certify, verify
 from .check import check
 from .examples import examples
 from .fixtures import fixtures
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 @click.group(
     "exact-bellman",
     cls=_Commands,
-    commands=[solve, check, examples, fixtures],
+    commands=[solve, check, certify, verify, examples, fixtures],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exact-bellman")
