@@ -1,20 +1,23 @@
-"""FLINT's dense solver."""
+"""FLINT's dense solver, for small systems."""
 
-from collections.abc import Sequence
+from typing import Any
 
-from flint import fmpq_mat
+from flint import fmpz_mat
 
-from ..numbers import Exact, Vector
-from .graphs import Rows
+from ..numbers import Vector
+from .integers import IntegerSystem
 
 
-def solve_dense(rows: Rows, b: Sequence[Exact]) -> Vector:
-    """The solution of (I − A) x = b."""
-    n = len(rows)
-    matrix = fmpq_mat(n, n)
-    for i, row in enumerate(rows):
-        matrix[i, i] = 1
-        for j, a in row:
-            matrix[i, j] = 1 - a if i == j else -a
-    numerators, denominator = matrix.solve(fmpq_mat(n, 1, list(b))).numer_denom()
+def solve_dense(system: IntegerSystem) -> Vector:
+    n = len(system.rows)
+    matrix = fmpz_mat(n, n)
+    for i, row in enumerate(system.rows):
+        for j, entry in row.items():
+            matrix[i, j] = entry
+    return solve_matrix(matrix, system.right)
+
+
+def solve_matrix(matrix: fmpz_mat, right: list[int]) -> Vector:
+    solution: Any = matrix.solve(fmpz_mat(len(right), 1, right))
+    numerators, denominator = solution.numer_denom()
     return Vector(numerators.entries(), denominator)

@@ -84,7 +84,7 @@ def test_sweeps_whose_numbers_would_be_too_long_are_refused():
 
 
 def test_a_wrong_linear_solution_is_withheld(monkeypatch):
-    monkeypatch.setattr(methods, "_by_best_method", lambda rows, b: Vector([ZERO] * len(b)))
+    monkeypatch.setattr(methods, "solve_dense", lambda system: Vector([ZERO, ZERO]))
     with pytest.raises(eb.BellmanError, match="no answer is given"):
         eb.solve(eb.example("two-state"))
 

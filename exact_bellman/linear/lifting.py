@@ -1,0 +1,113 @@
+"""Wan's numeric-symbolic method: one float LU, then ever more binary digits of the solution.
+
+Each step solves M d ≈ 2ˢ r in floats, rounds d, and keeps the residual r ← 2ˢ r − M d exactly, in
+machine integers. With enough digits, continued fractions give the common denominator.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+from flint import fmpz
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import splu
+
+from ..numbers import Vector
+from ..progress import report
+from .integers import IntegerSystem
+
+Digits = NDArray[np.int64]
+
+ENTRY_BITS = 36  # the longest entry of M that leaves room for a digit in an int64
+ERROR_BITS = 28  # how many of the last bits lifted may be wrong
+
+
+def solve_lifted(system: IntegerSystem) -> Vector | None:
+    """The solution, or None if M is too ill-conditioned or its entries are too long."""
+    if any(abs(x) >> ENTRY_BITS for row in system.rows for x in row.values()):
+        return None
+    try:
+        lifter = _Lifter(system)
+        stream = lifter.digits()
+        digits = list(islice(stream, lifter.whole_steps))
+        enough = 2 * (lifter.determinant_bits + ERROR_BITS) + 64
+        # The answer may be much shorter than the determinant, so look at it on the way.
+        for wanted in [*(b for k in range(9) if 4 * (b := 256 * 4**k) < enough), enough]:
+            while (bits := lifter.step * (len(digits) - lifter.whole_steps)) < wanted:
+                report(f"lifting: {bits:,} of at most {enough:,} bits")
+                digits.append(next(stream))
+            solution = _recognised(_assembled(np.array(digits), lifter.step), bits)
+            if solution and system.is_solved_by(solution):
+                return solution
+    except (ArithmeticError, RuntimeError):  # SuperLU raises the latter for a singular matrix
+        pass
+    return None
+
+
+class _Lifter:
+    def __init__(self, system: IntegerSystem) -> None:
+        rows, self.right = system.rows, system.right
+        starts = np.cumsum([0, *map(len, rows)])
+        columns = np.array([j for row in rows for j in row])
+        entries = np.array([x for row in rows for x in row.values()], dtype=np.int64)
+        self.matrix = csr_array((entries, columns, starts), shape=(len(rows), len(rows)))
+        self.lengths = abs(self.matrix).sum(axis=1)
+        # I − γP needs no pivoting, which leaves the ordering free to keep the factors sparse.
+        self.factors = splu(self.matrix.astype(float).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0)
+        self.determinant_bits = int(np.log2(np.abs(self.factors.U.diagonal())).sum())
+        magnification = np.abs(self.factors.solve(self.lengths.astype(float))).max()
+        if not magnification < 2 ** (ERROR_BITS - 3):
+            raise ArithmeticError("ill-conditioned")
+        in_a_double = 49 - int(magnification).bit_length()
+        in_an_int64 = 59 - int(self.lengths.max()).bit_length()
+        self.step = max(min(in_a_double, in_an_int64) // 8 * 8, 8)
+        self.whole_steps = max(map(abs, self.right)).bit_length() // self.step + 1
+
+    def digits(self) -> Iterator[Digits]:
+        """The solution in base 2ˢ, from the top. The right side is fed in digit by digit."""
+        base, place = 1 << self.step, self.whole_steps - 1
+        residual = np.array([c >> place * self.step for c in self.right], dtype=np.int64)
+        while True:
+            near = self.factors.solve(residual.astype(float))
+            if not np.abs(near).max() < 2**53:
+                raise ArithmeticError("a digit is too long")
+            digit = np.rint(near).astype(np.int64)
+            residual -= self.matrix @ digit  # an overflow on the way wraps round, and cancels
+            if (np.abs(residual) > 4 * self.lengths).any():
+                raise ArithmeticError("the residual does not shrink")
+            yield digit
+            residual, place = residual * base, place - 1
+            if place >= 0:
+                residual += np.array([(c >> place * self.step) % base for c in self.right])
+
+
+def _assembled(digits: Digits, step: int) -> Iterator[fmpz]:
+    """Each column of signed digits, most significant first, as one integer."""
+    for k in range(len(digits) - 1, 0, -1):
+        digits[k - 1] += digits[k] >> step
+    octets = np.ascontiguousarray(digits.T, dtype=">i8").view(np.uint8).reshape(*digits.T.shape, 8)
+    for column in octets:
+        packed = column[0].tobytes() + column[1:, 8 - step // 8 :].tobytes()
+        yield fmpz(int.from_bytes(packed, "big", signed=True))
+
+
+def _recognised(scaled: Iterator[fmpz], bits: int) -> Vector | None:
+    """The fractions y ≈ scaled/2^bits over one denominator, if that is short enough to be told."""
+    one, largest = 1 << bits, 1 << (bits - ERROR_BITS) // 2 - 8
+    half, denominator, fractions = fmpz(one // 2), fmpz(1), []
+
+    def nearest(x: fmpz) -> fmpz | None:
+        product = x * denominator
+        whole = (product + half) >> bits
+        return whole if abs(product - (whole << bits)) >> ERROR_BITS < denominator else None
+
+    for x in scaled:
+        if (numerator := nearest(x)) is None:
+            rest = Fraction(int(x * denominator) % one, one)
+            denominator *= rest.limit_denominator(max(largest // int(denominator), 1)).denominator
+            if (numerator := nearest(x)) is None:
+                return None
+        fractions.append((numerator, denominator))
+    return Vector([top * (denominator // bottom) for top, bottom in fractions], denominator)

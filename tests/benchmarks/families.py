@@ -1,0 +1,72 @@
+"""Seeded families of models, as rows (state, action, next, probability, reward)."""
+
+import random
+from fractions import Fraction
+from math import isqrt
+
+import exact_bellman as eb
+
+GAMMA = Fraction(19, 20)
+MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
+
+
+def grid(n, rng):
+    """Slips 0.8/0.1/0.1, and a random cost for each cell."""
+    side = isqrt(n)
+    for s in range(n):
+        cost = rng.randint(1, 9)
+        for a in range(4):
+            for turn, tenths in ((0, 8), (1, 1), (3, 1)):
+                yield s, a, _moved(s, (a + turn) % 4, side), Fraction(tenths, 10), -cost
+
+
+def maze(n, rng):
+    """Deterministic moves at a cost of 1, a fifth of them walled off, and an exit in a corner."""
+    side = isqrt(n)
+    for s in range(n):
+        for a in range(4):
+            if s == n - 1:
+                yield s, a, s, 1, 0
+            else:
+                yield s, a, s if rng.random() < 0.2 else _moved(s, a, side), 1, -1
+
+
+def queue(n, rng):
+    """Birth and death, with three service rates that cost more the faster they are."""
+    arrival = Fraction(3, 10)
+    for s in range(n):
+        for a, service in enumerate((Fraction(2, 10), Fraction(4, 10), Fraction(6, 10))):
+            cost = -(s + 10 * a * a)
+            yield s, a, min(s + 1, n - 1), arrival, cost
+            yield s, a, max(s - 1, 0), service, cost
+            yield s, a, s, 1 - arrival - service, cost
+
+
+def scattered(n, rng):
+    """4 actions, 5 successors, probabilities in hundredths."""
+    for s in range(n):
+        for a in range(4):
+            cuts, reward = sorted(rng.sample(range(1, 100), 4)), rng.randint(-9, 9)
+            for t, low, high in zip(rng.sample(range(n), 5), [0, *cuts], [*cuts, 100], strict=True):
+                yield s, a, t, Fraction(high - low, 100), reward
+
+
+FAMILIES = {"grid": grid, "maze": maze, "queue": queue, "random": scattered}
+
+
+def model_of(family, n, seed=0):
+    return eb.MDP(FAMILIES[family](n, random.Random(seed)), gamma=GAMMA, states=range(n))
+
+
+def chain_of(family, n, seed=0):
+    """The model under a random deterministic policy."""
+    rng = random.Random(seed + 1)
+    rows = list(FAMILIES[family](n, random.Random(seed)))
+    actions = len({row[1] for row in rows})
+    policy = [rng.randrange(actions) for _ in range(n)]
+    return eb.MDP([row for row in rows if row[1] == policy[row[0]]], gamma=GAMMA, states=range(n))
+
+
+def _moved(s, move, side):
+    r, c = s // side + MOVES[move][0], s % side + MOVES[move][1]
+    return r * side + c if 0 <= r < side and 0 <= c < side else s
