@@ -234,8 +234,10 @@ def read_model(item: Any) -> Model:
         if len(expect(row, list, where)) != 5:
             raise Malformed(f"{where} must be [state, action, next, probability, reward]")
         s, a, t, p, r = (expect(x, str, f"each entry of {where}") for x in row)
-        if s not in model.actions or t not in known:
-            raise Malformed(f"{where}, {s!r} to {t!r}, leaves a terminal or names an unknown state")
+        if s not in model.actions:
+            raise Malformed(f"{where} starts in {s!r}, which is terminal or not among the states")
+        if t not in known:
+            raise Malformed(f"{where} leads to {t!r}, which is not among the states")
         model.actions[s].setdefault(a, []).append((t, number(p, where), number(r, where)))
     for s, actions in model.actions.items():
         if not actions:
@@ -382,7 +384,7 @@ def verify(certificate: Any) -> str:
     """What the certificate proves, in words. Raises Malformed or Rejected."""
     version = expect(certificate, dict, "a certificate").get("format")
     if type(version) is not int or version != FORMAT:
-        raise Malformed(f"this is not a certificate of format {FORMAT}")
+        raise Malformed(f"this checker reads format {FORMAT}, so 'format' must be that integer")
     keyed(certificate, "the certificate", ["format", "model", "v"], ["policy", "evidence"])
     model = read_model(certificate["model"])
     optimum, undiscounted = "policy" not in certificate, model.gamma == ONE
