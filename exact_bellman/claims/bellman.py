@@ -45,7 +45,7 @@ def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
     if claim.sweep == 0:
         raise InputError("sweep 0 chooses no actions; sweep k chooses them from sweep k − 1")
     model, problem = claim.model, claim.problem
-    claimed = dict(_claimed_actions(claim))
+    claimed = dict(claimed_actions(claim))
     before, v = answers.around(claim)
     q = q_between(problem, before, v, claim.in_place)
     best, notes = {}, {}
@@ -76,7 +76,7 @@ def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
     return list(map(cell, claimed))
 
 
-def _claimed_actions(claim: Claim) -> Iterator[tuple[int, list[int]]]:
+def claimed_actions(claim: Claim) -> Iterator[tuple[int, list[int]]]:
     model = claim.model
     for i, raw in sorted(model.by_number(claim.values).items()):
         actions, state = model.action_labels(i), model.states[i]

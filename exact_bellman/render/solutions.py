@@ -1,23 +1,30 @@
 """Views of a solution."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from flint import fmpq
 
+from ..model import MDP, Choice
 from ..numbers import Exact
 from ..solvers import Solution
 from ..solvers.conditions import Condition
 from ..solvers.operators import q_value
+from ..solvers.regions import Piece, PolicyRegions
+from ..solvers.regions.pieces import runs
 from .document import Block, Inline, Lines, Math, Number, Options, Styled, data, view
 from .pieces import approximate, arrows, counted, equation, grid, number, plain, tabulated, title
+from .regions import branch_rows, branches_data, breakpoint_blocks, span_data
 
 _RELATIONS = {">=": " ≥ ", "<=": " ≤ ", "!=": " ≠ ", ">": " > ", "<": " < "}
 
 
 @view.register
 def _solution(solution: Solution, options: Options) -> list[Block]:
+    if solution.regions:
+        return _piecewise(solution, solution.regions, options)
     model, v = solution.model, solution.found.v
     choosing = _chooses(solution) and not model.is_chain
     steps = "" if solution.horizon is None else f", over {counted(solution.horizon, 'step')}"
@@ -62,6 +69,8 @@ def _solution(solution: Solution, options: Options) -> list[Block]:
 
 @data.register
 def _solution_data(solution: Solution, options: Options) -> dict[str, Any]:
+    if solution.regions:
+        return _piecewise_data(solution, solution.regions, options)
     model, names = solution.model, solution.model.labels.names
     values = dict(zip(names, solution.found.v, strict=True))
     result: dict[str, Any] = {
@@ -83,6 +92,62 @@ def _solution_data(solution: Solution, options: Options) -> dict[str, Any]:
         }
         if solution.horizon:
             result["schedule"] = [actions_data(names, stage) for stage in solution.schedule]
+    return result
+
+
+def _piecewise(solution: Solution, regions: PolicyRegions, options: Options) -> list[Block]:
+    model, gamma = solution.model, solution.problem.gamma
+    about: list[Inline] = [["Solved the ", equation(model, solution.problem)]]
+    if solution.exact_conditions:
+        about.append(["It holds where ", holding(solution.exact_conditions)])
+    blocks = [*title(model), Lines(about)]
+    rows = [
+        row
+        for i, name in enumerate(model.labels.names)
+        for row in branch_rows(regions, [name], partial(Piece.value, i=i), options)
+    ]
+    blocks += tabulated(["state", "where", Math("v")], rows, list, "lll", options)
+    if options.q:
+        rows = [
+            row
+            for *pair, c in _pairs(model)
+            for row in branch_rows(regions, pair, partial(Piece.q, choice=c, gamma=gamma), options)
+        ]
+        blocks += tabulated(["state", "action", "where", Math("q")], rows, list, "llll", options)
+    return blocks + breakpoint_blocks(regions, options)
+
+
+def _piecewise_data(solution: Solution, regions: PolicyRegions, options: Options) -> dict[str, Any]:
+    """As for any solution, but an entry that changes with the symbol is {"pieces": [...]}."""
+    model, gamma, names = solution.model, solution.problem.gamma, solution.model.labels.names
+
+    def by_piece(entry: Callable[[Piece], Any]) -> Any:
+        keys = [None if piece.refusal else entry(piece) for piece in regions.pieces]
+        found = [span_data(span) | {"value": x} for span, x in runs(regions.pieces, keys)]
+        return found[0]["value"] if len(found) == 1 else {"pieces": found}
+
+    def best(piece: Piece, i: int) -> list[str]:
+        return [str(model.table[i][k].action) for k in piece.tied[i] if i not in model.pinned]
+
+    def first(piece: Piece, i: int) -> str | None:
+        """At γ = 1 it takes a value of the symbol to say which tie attains v*."""
+        return None if gamma == 1 and len(piece.tied[i]) > 1 else best(piece, i)[0]
+
+    numbered = list(enumerate(names))
+    result: dict[str, Any] = {
+        "equation": solution.equation,
+        "gamma": plain(gamma),
+        "horizon": None,
+        "over": str(regions.over),
+        "v": {name: branches_data(regions, partial(Piece.value, i=i)) for i, name in numbered},
+        "decimal": {},
+        "conditions": conditions_data(solution.exact_conditions),
+        "best_actions": {name: by_piece(partial(best, i=i)) for i, name in numbered},
+        "policy": {n: by_piece(partial(first, i=i)) for i, n in numbered if i not in model.pinned},
+    }
+    for state, action, choice in _pairs(model) if options.q else ():
+        q = branches_data(regions, partial(Piece.q, choice=choice, gamma=gamma))
+        result.setdefault("q", {}).setdefault(state, {})[action] = q
     return result
 
 
@@ -120,9 +185,16 @@ def _chooses(solution: Solution) -> bool:
 
 
 def _q_rows(solution: Solution) -> list[tuple[str, str, Exact]]:
-    model, ahead = solution.model, solution.next_values
+    ahead = solution.next_values
     return [
         (name, action, fmpq(0) if ahead is None else q_value(choice, solution.problem.gamma, ahead))
+        for name, action, choice in _pairs(solution.model)
+    ]
+
+
+def _pairs(model: MDP) -> list[tuple[str, str, Choice]]:
+    return [
+        (name, action, choice)
         for i, name in enumerate(model.labels.names)
         for action, choice in zip(model.action_labels(i).names, model.table[i], strict=False)
     ]

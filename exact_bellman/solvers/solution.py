@@ -1,18 +1,21 @@
 """`solve` and `iterates`, and their results as users see them."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
-from ..errors import NoAnswerError
-from ..model import MDP, ByState, ByStateAction, Displayed, Table
+from ..errors import NoAnswerError, UndefinedError
+from ..model import MDP, ByState, ByStateAction, Choice, Displayed, Table
 from ..numbers import Exact, Vector, to_sympy, whole_number
 from .conditions import Condition, conditions
 from .operators import backup_from, keep_best, q_value
 from .optimality import FixedPoint, fixed_point
 from .problem import Problem
+from .regions import Piece, PolicyRegions
+from .regions.piecewise import best_throughout, depends_on_symbol, piecewise, range_conditions
+from .regions.ranges import evident_symbol, mapped
 from .sweeps import MAX_SWEEPS, last_two_sweeps, read_start, sweeps
 
 
@@ -36,7 +39,7 @@ class Solution(Displayed):
     model: MDP
     problem: Problem = field(hash=False)
     horizon: int | None
-    found: FixedPoint = field(compare=False)
+    answer: FixedPoint | PolicyRegions = field(compare=False)
     next_values: Vector | None = field(compare=False)  # what q looks ahead to
 
     @property
@@ -48,14 +51,33 @@ class Solution(Displayed):
     def gamma(self) -> Any:
         return to_sympy(self.problem.gamma)
 
+    @property
+    def regions(self) -> PolicyRegions | None:
+        """The map of the best actions, if this is an optimum in a symbol."""
+        return self.answer if isinstance(self.answer, PolicyRegions) else None
+
+    @property
+    def found(self) -> FixedPoint:
+        if isinstance(self.answer, PolicyRegions):
+            raise depends_on_symbol(self.answer, "the optimal policy")
+        return self.answer
+
     @cached_property
     def v(self) -> Mapping[Hashable, Any]:
+        """v[s]. An optimum in a symbol is a `Piecewise` where its formula changes."""
+        if regions := self.regions:
+            return ByState(self.model.labels, lambda i: piecewise(regions, lambda p: p.value(i)))
         return Values(self.model, self.found.v)
 
     @cached_property
     def q(self) -> Mapping[tuple[Hashable, Hashable], Any]:
         """q[s, a]. It is `nan` for an action that can lead to both ∞ and −∞."""
-        return action_values(self.model, self.problem.gamma, self.next_values)
+        gamma = self.problem.gamma
+        if regions := self.regions:
+            return _by_pair(
+                self.model, lambda c: piecewise(regions, partial(Piece.q, choice=c, gamma=gamma))
+            )
+        return action_values(self.model, gamma, self.next_values)
 
     @cached_property
     def best_actions(self) -> Mapping[Hashable, tuple[Hashable, ...]]:
@@ -64,14 +86,21 @@ class Solution(Displayed):
             raise NoAnswerError(
                 "this is the value of a given policy; solve without it for the best"
             )
-        return actions_of(self.model, self.found.tied)
+        tied = best_throughout(self.regions) if self.regions else self.found.tied
+        return actions_of(self.model, tied)
 
     @cached_property
     def policy(self) -> Mapping[Hashable, Any]:
         """The given policy, or else one that attains v*. With a horizon, its first step."""
         if self.problem.weights is not None:
             return self.model.policy_of(self.problem.weights)
-        pairs = zip(self.model.states, self.found.chain, strict=True)
+        tied = best_throughout(self.regions) if self.regions else None
+        # At γ = 1 not every tie attains v*, and the one that does may depend on the symbol.
+        if tied and (self.problem.gamma != 1 or all(len(choices) == 1 for choices in tied)):
+            chain: Sequence[Choice] = [choices[0] for choices in tied]
+        else:
+            chain = self.found.chain
+        pairs = zip(self.model.states, chain, strict=True)
         return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
 
     @cached_property
@@ -84,6 +113,8 @@ class Solution(Displayed):
 
     @cached_property
     def exact_conditions(self) -> tuple[Condition, ...]:
+        if self.regions:
+            return range_conditions(self.regions)
         return conditions(self.problem, limit=self.horizon is None)
 
     @property
@@ -101,12 +132,24 @@ def solve(model: MDP, policy: Any = None, *, gamma: Any = None, horizon: Any = N
     """
     problem = Problem.of(model, policy, gamma)
     if horizon is None:
-        found = fixed_point(problem)
+        if symbol := evident_symbol(problem):
+            return Solution(model, problem, None, mapped(model, problem, symbol), None)
+        found = _fixed_point(problem)
         return Solution(model, problem, None, found, found.v)
     horizon = whole_number(horizon, "horizon", most=MAX_SWEEPS)
     before, v = last_two_sweeps(problem, horizon)
     tied = problem.choices if before is None else greedy_choices(problem, before)
     return Solution(model, problem, horizon, FixedPoint(v, [row[0] for row in tied], tied), before)
+
+
+def _fixed_point(problem: Problem) -> FixedPoint:
+    """`fixed_point`, with the way out if the best actions depend on a symbol."""
+    try:
+        return fixed_point(problem)
+    except NoAnswerError as error:
+        if not problem.is_linear and not isinstance(error, UndefinedError):
+            error.message += "; policy_regions (the regions command) maps one symbol over a range"
+        raise
 
 
 def iterates(
@@ -130,11 +173,11 @@ def actions_of(model: MDP, table: Table) -> Mapping[Hashable, tuple[Hashable, ..
 
 def action_values(model: MDP, gamma: Exact, v: Vector | None) -> ByStateAction[Any]:
     """q = r + γ P v, or 0 if no step is left."""
+    return _by_pair(model, lambda choice: to_sympy(0 if v is None else q_value(choice, gamma, v)))
 
+
+def _by_pair(model: MDP, entry: Callable[[Choice], Any]) -> ByStateAction[Any]:
     def row(i: int) -> ByState[Any]:
-        def entry(k: int) -> Any:
-            return to_sympy(0 if v is None else q_value(model.table[i][k], gamma, v))
-
-        return ByState(model.action_labels(i), entry)
+        return ByState(model.action_labels(i), lambda k: entry(model.table[i][k]))
 
     return ByStateAction(ByState(model.labels, row))

@@ -1,0 +1,140 @@
+"""The optimum at one place, and the polynomials whose next root is the first that can end it.
+
+A policy is optimal while none of its advantages is positive. At γ = 1 that is not enough: v* must
+also be at least 0 wherever tied actions can loop for ever, since staying there could earn more.
+Where that test fails or a value is infinite, the general solver is traced instead.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flint import fmpq, fmpz_poly
+
+from ...errors import UndefinedError, confirm
+from ...model import Table
+from ...numbers import NEGATIVE_INFINITY, Algebraic, Real, Vector, substitute
+from ...numbers.algebraic import first_root, rational_between, vanishes
+from ..loops import end_components
+from ..optimality import FixedPoint, fixed_point
+from .family import Evaluation, Family
+from .pieces import Refusal, Ties
+from .places import Place, Trace, untraced
+
+_NEAR = fmpq(1, 2**16)
+_NOTHING = Vector([])
+
+
+class Optimum(NamedTuple):
+    v: Vector
+    tied: Ties
+    refusal: Refusal | None = None
+    watched: Sequence[fmpz_poly] = ()
+    evaluation: Evaluation | None = None  # of the policy that proves it, if one does
+
+
+def optimum_at(family: Family, x: Real, below: Optimum | None) -> Optimum:
+    """At the point x, where the interval of `below` ends."""
+    place = Place(x, just_above=False)
+    if fault := family.fault(place):
+        return Optimum(_NOTHING, (), Refusal(fault, is_invalid=True))
+    if below and below.evaluation and not family.changes_shape_at(x):
+        # No advantage has turned positive yet, so the same policy is still greedy.
+        rows = below.evaluation.advantages
+        tied = tuple(tuple(k for k, a in enumerate(row) if vanishes(a, x)) for row in rows)
+        if proved := _proved(family, place, below.evaluation, tied):
+            return proved
+    return _traced(family, place)
+
+
+def optimum_above(family: Family, x: Real, at: Optimum | None) -> Optimum:
+    """Just above x, by policy iteration on the signs that the advantages have there."""
+    place = Place(x, just_above=True)
+    if fault := family.fault(place):
+        return Optimum(_NOTHING, (), Refusal(fault, is_invalid=True))
+    evaluation: Evaluation | None
+    if at and at.evaluation:  # an action that is behind at x is still behind just above it
+        evaluation, contenders = at.evaluation, at.tied
+    else:
+        guess = _guessed_policy(family, x)
+        evaluation = None if guess is None else family.evaluated(guess)
+        contenders = tuple(tuple(range(len(row))) for row in family.table)
+    while evaluation:
+        better, tied = _greedy(family, place, evaluation, contenders)
+        if better == evaluation.policy:
+            return _proved(family, place, evaluation, tied) or _traced(family, place)
+        evaluation = family.evaluated(better)
+    return _traced(family, place)
+
+
+def confirm_inside(family: Family, optimum: Optimum, low: Real, high: Real) -> None:
+    """Check every action, and not only the contenders, at a point of the interval."""
+    if evaluation := optimum.evaluation:
+        place = Place(rational_between(low, high), just_above=False)
+        everything = tuple(tuple(range(len(row))) for row in family.table)
+        holds = _greedy(family, place, evaluation, everything) == (evaluation.policy, optimum.tied)
+        confirm(holds, "a region's policy does not satisfy the optimality equation")
+
+
+def _greedy(
+    family: Family, place: Place, evaluation: Evaluation, contenders: Ties
+) -> tuple[tuple[int, ...], Ties]:
+    """A policy that takes an action with an advantage wherever there is one, and the ties."""
+    good = _good_sign(family, place, evaluation)
+    policy, tied = [], []
+    for own, row, numbers in zip(evaluation.policy, evaluation.advantages, contenders, strict=True):
+        signs = {k: place.sign(row[k]) for k in numbers}
+        policy.append(next((k for k in numbers if signs[k] == good), own))
+        tied.append(tuple(k for k in numbers if signs[k] == 0))
+    return tuple(policy), tuple(tied)
+
+
+def _good_sign(family: Family, place: Place, evaluation: Evaluation) -> int:
+    """The sign of the numerator of a gain."""
+    return place.sign(evaluation.values.bottom) * (-1 if family.problem.minimize else 1)
+
+
+def _proved(family: Family, place: Place, evaluation: Evaluation, tied: Ties) -> Optimum | None:
+    """The optimum of a greedy policy, unless γ = 1 and a loop of tied actions may beat it."""
+    watched = [advantage for row in evaluation.advantages for advantage in row]
+    if family.problem.gamma == 1:
+        table = [[row[k] for k in numbers] for row, numbers in zip(family.table, tied, strict=True)]
+        looping = [evaluation.values.tops[i] for loop in end_components(table)[1] for i in loop]
+        if -_good_sign(family, place, evaluation) in map(place.sign, looping):
+            return None
+        watched += looping
+    return Optimum(evaluation.v, tied, None, watched, evaluation)
+
+
+def _traced(family: Family, place: Place) -> Optimum:
+    trace = Trace(place)
+    try:
+        if place.just_above or isinstance(place.x, Algebraic):
+            found = fixed_point(family.converted(trace.traced))
+        else:
+            found = _solved_at(family, place.x)
+    except UndefinedError as error:
+        return Optimum(_NOTHING, (), Refusal(error.message, is_invalid=False), trace.polynomials())
+    v = Vector(list(map(untraced, found.v)))
+    return Optimum(v, _numbered(family, found.tied), None, trace.polynomials())
+
+
+def _guessed_policy(family: Family, x: Real) -> tuple[int, ...] | None:
+    """The best policy a little above x. Rationals are much quicker to iterate on than formulas."""
+    near = -1 / _NEAR if x is NEGATIVE_INFINITY else x + _NEAR
+    try:
+        found = _solved_at(family, rational_between(x, first_root(family.structure, x, near)))
+    except UndefinedError:
+        return None
+    return tuple(k for (k,) in _numbered(family, [[choice] for choice in found.chain]))
+
+
+def _solved_at(family: Family, x: fmpq) -> FixedPoint:
+    return fixed_point(family.converted(lambda entry: substitute(entry, {family.name: x})))
+
+
+def _numbered(family: Family, table: Table) -> Ties:
+    actions = ([choice.action for choice in row] for row in family.table)
+    return tuple(
+        tuple(names.index(choice.action) for choice in row)
+        for names, row in zip(actions, table, strict=True)
+    )

@@ -1,0 +1,118 @@
+"""The range of the symbol, cut into points and open intervals that each have one answer."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+from flint import fmpq, fmpq_poly
+
+from ...model import Choice
+from ...numbers import Algebraic, Exact, Formula, Infinite, Real, Vector, text
+from ...numbers.algebraic import vanishes
+from ..operators import q_value
+from .places import top_and_bottom
+
+T = TypeVar("T")
+
+Ties = tuple[tuple[int, ...], ...]  # the numbers of each state's best choices
+
+
+class Refusal(NamedTuple):
+    """Why there is no v* on a piece."""
+
+    reason: str
+    is_invalid: bool  # is the model no MDP there? Otherwise its value is undefined
+
+
+class Span(NamedTuple):
+    low: Real
+    high: Real
+    has_low: bool = False
+    has_high: bool = False
+
+    def text(self, name: str) -> str:
+        """0 ≤ γ < 1/2, for a message."""
+        symbol = text(Formula.symbol(name))
+        if self.low == self.high:
+            return f"{symbol} = {text(self.low)}"
+        below, above = ("≤" if closed else "<" for closed in (self.has_low, self.has_high))
+        return f"{text(self.low)} {below} {symbol} {above} {text(self.high)}"
+
+
+class Piece(NamedTuple):
+    """The open interval (low, high), or the point low = high. A refusal leaves v and tied empty."""
+
+    low: Real
+    high: Real
+    v: Vector
+    tied: Ties
+    refusal: Refusal | None = None
+
+    @property
+    def is_point(self) -> bool:
+        return bool(self.low == self.high)
+
+    def value(self, i: int) -> Exact:
+        """v*(s), as a number at a rational point."""
+        return self._settled(self.v[i])
+
+    def q(self, choice: Choice, gamma: Exact) -> Exact:
+        """q*(s, a), as a number at a rational point."""
+        if self.is_point:  # 0 · ∞ must not count
+            possible = ((j, p) for j, p in choice.successors if not is_zero_at(p, self.low))
+            choice = choice._replace(successors=tuple(possible))
+        return self._settled(q_value(choice, gamma, self.v))
+
+    def values_at(self, x: fmpq) -> list[Exact]:
+        if not isinstance(self.v.denominator, fmpq_poly):
+            return [_at(value, x) for value in self.v]
+        bottom = self.v.denominator(x)
+        return [fmpq_poly(top)(x) / bottom for top in self.v.numerators]
+
+    def runs_into(self, point: "Piece") -> bool:
+        """Do the closed forms of this interval hold at a point that bounds it?"""
+        if self.refusal or point.refusal:
+            return self.refusal == point.refusal
+        if self.v is point.v:
+            return True
+        if not isinstance(point.low, Algebraic) and isinstance(self.v.denominator, fmpq_poly):
+            return self.values_at(point.low) == point.values_at(point.low)
+        return all(agree_at(a, b, point.low) for a, b in zip(self.v, point.v, strict=True))
+
+    def _settled(self, value: Exact) -> Exact:
+        return _at(value, self.low) if self.is_point and isinstance(self.low, fmpq) else value
+
+
+def is_zero_at(value: Exact, x: Real) -> bool:
+    return vanishes(top_and_bottom(value)[0], x)
+
+
+def agree_at(a: Exact, b: Exact, x: Real) -> bool:
+    if a == b or isinstance(a, Infinite) or isinstance(b, Infinite):
+        return bool(a == b)
+    return is_zero_at(a - b, x)
+
+
+def runs(pieces: Sequence[Piece], keys: Sequence[T]) -> Iterator[tuple[Span, T]]:
+    """Neighbouring pieces that have the same key, joined."""
+    for key, run in groupby(zip(pieces, keys, strict=True), key=lambda pair: pair[1]):
+        joined = [piece for piece, _ in run]
+        first, last = joined[0], joined[-1]
+        yield Span(first.low, last.high, first.is_point, last.is_point), key
+
+
+def branches(pieces: Sequence[Piece], entry: Callable[[Piece], Exact]) -> list[tuple[Span, Exact]]:
+    """One entry of v* or q*, piece by piece. A point joins a side whose formula holds there."""
+    values = [Infinite.UNDEFINED if piece.refusal else entry(piece) for piece in pieces]
+    for k, piece in enumerate(pieces):
+        if piece.is_point:
+            sides = values[max(k - 1, 0) : k] + values[k + 1 : k + 2]
+            values[k] = next((x for x in sides if agree_at(x, values[k], piece.low)), values[k])
+    return list(runs(pieces, values))
+
+
+def _at(value: Exact, x: fmpq) -> Exact:
+    if not isinstance(value, Formula):
+        return value
+    top, bottom = value.polynomials()
+    return top(x) / bottom(x)

@@ -1,0 +1,48 @@
+"""v* and q* across all the regions at once, as SymPy's `Piecewise`."""
+
+from collections.abc import Callable
+
+from ...errors import NoAnswerError
+from ...model import Table
+from ...numbers import Exact, Formula, Infinite, to_sympy
+from ..conditions import Condition
+from .pieces import Piece, branches
+from .results import PolicyRegions
+
+
+def piecewise(regions: PolicyRegions, entry: Callable[[Piece], Exact]) -> object:
+    """One entry, with a branch for each change of formula. It is `nan` where there is no value."""
+    from sympy import Eq, Le, Lt, Piecewise
+
+    symbol = to_sympy(Formula.symbol(regions.over))
+    *earlier, (_, last) = branches(regions.pieces, entry)
+    cases = []
+    for span, value in earlier:
+        relation = Eq if span.low == span.high else Le if span.has_high else Lt
+        cases.append((to_sympy(value), relation(symbol, to_sympy(span.high), evaluate=False)))
+    return Piecewise(*cases, (to_sympy(last), True), evaluate=False) if cases else to_sympy(last)
+
+
+def range_conditions(regions: PolicyRegions) -> tuple[Condition, ...]:
+    """The range of the symbol."""
+    low, high, has_low, has_high = regions.span
+    sides = ((">=" if has_low else ">", low), ("<=" if has_high else "<", high))
+    symbol = Formula.symbol(regions.over)
+    return tuple(Condition(symbol, r, end) for r, end in sides if not isinstance(end, Infinite))
+
+
+def best_throughout(regions: PolicyRegions) -> Table:
+    """Each state's best choices, provided that they do not depend on the symbol."""
+    ties = [piece.tied for piece in (*regions.pieces, *regions.touches) if not piece.refusal]
+    common = [
+        [choice for k, choice in enumerate(row) if all(k in tied[i] for tied in ties)]
+        for i, row in enumerate(regions.problem.table)
+    ]
+    if len({region.piece.tied for region in regions.regions}) > 1 or not all(common):
+        raise depends_on_symbol(regions, "the best actions")
+    return common
+
+
+def depends_on_symbol(regions: PolicyRegions, what: str) -> NoAnswerError:
+    name = "γ" if regions.over == "gamma" else regions.over
+    return NoAnswerError(f"{what} can change with {name}: see .regions, or give {name} a value")

@@ -1,0 +1,130 @@
+"""`policy_regions`: which symbol varies, over what range, and with what held fixed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...errors import InputError, NoAnswerError, listing, located, quoted, unknown
+from ...model import MDP
+from ...model.labels import as_list
+from ...numbers import (
+    GAMMA,
+    NEGATIVE_INFINITY,
+    ONE,
+    POSITIVE_INFINITY,
+    ZERO,
+    Exact,
+    Real,
+    names_in,
+    real,
+    text,
+)
+from ..problem import Problem
+from .pieces import Piece, Span
+from .results import PolicyRegions
+from .walk import walk
+
+
+def policy_regions(
+    model: MDP, *, over: Any = "gamma", between: Any = None, gamma: Any = None
+) -> PolicyRegions:
+    """The best actions and v* for every γ in [0, 1), or for every value of one parameter.
+
+    A parameter ranges `between` two numbers, or else over all values that give a valid model, at
+    the model's discount or at `gamma`.
+
+    >>> rows = [("s", "now", "end", 1, 1), ("s", "wait", "t", 1, 0), ("t", "-", "end", 1, 4)]
+    >>> policy_regions(MDP(rows, terminal=["end"])).breakpoints
+    [1/4]
+    """
+    model, name = opened(model, over, gamma)
+    return mapped(model, Problem.of(model), name, None if between is None else read_range(between))
+
+
+def opened(model: MDP, over: Any, gamma: Any = None) -> tuple[MDP, str]:
+    """The model with `over` as a symbol and with its discount, and the name of that symbol."""
+    discount = Problem.of(model, gamma=gamma).gamma
+    name = str(over).strip()
+    if name in ("gamma", "γ"):
+        if gamma is not None and discount != GAMMA:
+            raise InputError("γ cannot both vary and have a value; say which parameter varies")
+        return model.with_gamma(over if hasattr(over, "free_symbols") else "symbolic"), "gamma"
+    if name not in model.parameter_values:
+        raise unknown("parameter", name, ["gamma", *model.parameter_values])
+    model = model if gamma is None else model.with_gamma(gamma)
+    return model.with_parameters({name: None}), name
+
+
+def read_range(between: Any) -> Span:
+    """Two ends, which may be radicals or infinite."""
+    ends = as_list(between, "a range")
+    if len(ends) != 2:
+        raise InputError(f"a range is [low, high], not {quoted(between)}")
+    with located("range"):
+        low, high = map(real, ends)
+    if not low < high:
+        raise InputError(f"the range from {text(low)} to {text(high)} is empty; put low first")
+    return Span(low, high)
+
+
+def mapped(model: MDP, problem: Problem, name: str, between: Span | None = None) -> PolicyRegions:
+    """The regions of a problem in which `name` is already a symbol."""
+    symbols = symbols_of(problem)
+    if others := [symbol for symbol in symbols if symbol != name]:
+        shown = listing("γ" if symbol == "gamma" else symbol for symbol in others)
+        raise InputError(
+            f"only one symbol can vary at a time; give {shown} a value, or say which with over"
+        )
+    name = symbols[0] if symbols else name  # it may remember a SymPy symbol's assumptions
+    pieces, touches = walk(problem, name, *_ends(name, between))
+    if between is None:
+        valid = [k for k, piece in enumerate(pieces) if not _is_invalid(piece)] or [0]
+        pieces = pieces[valid[0] : valid[-1] + 1]
+    if all(piece.refusal or piece.is_point for piece in pieces):
+        raise _no_region(pieces, name)
+    first, last = pieces[0], pieces[-1]
+    span = Span(first.low, last.high, first.is_point, last.is_point)
+    return PolicyRegions(model, problem, name, span, tuple(pieces), tuple(touches))
+
+
+def symbols_of(problem: Problem) -> list[str]:
+    """The symbols that the equation depends on."""
+    return list(dict.fromkeys(name for entry in _entries(problem) for name in names_in(entry)))
+
+
+def evident_symbol(problem: Problem) -> str | None:
+    """The only symbol of a problem with choices, if it is bounded as a discount or a chance."""
+    if problem.is_linear or len(symbols := symbols_of(problem)) != 1:
+        return None
+    chances = (p for row in problem.table for choice in row for _, p, _ in choice.outcomes)
+    return symbols[0] if any(map(names_in, [problem.gamma, *chances])) else None
+
+
+def _entries(problem: Problem) -> Iterator[Exact]:
+    yield problem.gamma
+    for row in problem.choices:
+        for choice in row:
+            yield choice.reward
+            for _, p, reward in choice.outcomes:
+                yield from (p, reward)
+
+
+def _ends(name: str, between: Span | None) -> tuple[Real, Real]:
+    widest = (ZERO, ONE) if name == "gamma" else (NEGATIVE_INFINITY, POSITIVE_INFINITY)
+    if between and not (widest[0] <= between.low and between.high <= widest[1]):
+        raise InputError("a range of γ must lie between 0 and 1")
+    return between[:2] if between else widest
+
+
+def _is_invalid(piece: Piece) -> bool:
+    return bool(piece.refusal and piece.refusal.is_invalid)
+
+
+def _no_region(pieces: list[Piece], name: str) -> Exception:
+    for piece in sorted(pieces, key=lambda piece: (piece.is_point, _is_invalid(piece))):
+        if piece.refusal:
+            kind = InputError if piece.refusal.is_invalid else NoAnswerError
+            where = Span(piece.low, piece.high).text(name)
+            return kind(
+                f"no interval of the range has a value: for {where}, {piece.refusal.reason}"
+            )
+    return InputError(f"the model is valid only at {name} = {text(pieces[0].low)}")

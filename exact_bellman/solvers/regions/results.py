@@ -1,0 +1,214 @@
+"""The map of the optimal policy, as users see it."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ...errors import InputError, NoAnswerError
+from ...model import MDP, ByState, Displayed
+from ...numbers import Exact, Infinite, Real, exact, names_in, text, to_sympy
+from ..problem import Problem
+from .pieces import Piece, Span, runs
+
+Actions = tuple[Hashable, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class _Part(Displayed):
+    model: MDP
+    over: str
+    piece: Piece
+
+    @cached_property
+    def best_actions(self) -> Mapping[Hashable, Actions]:
+        """Every action that ties for best."""
+        return ByState(self.model.labels, self.actions)
+
+    @cached_property
+    def v(self) -> Mapping[Hashable, Any]:
+        """v* in closed form."""
+        return ByState(self.model.labels, lambda i: to_sympy(self.piece.value(i)))
+
+    def actions(self, i: int) -> Actions:
+        """The best actions of state number i."""
+        choices = [self.model.table[i][k] for k in self.piece.tied[i]]
+        return tuple(choice.action for choice in choices if choice.outcomes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.model, self.over, self.piece)
+
+
+class Region(_Part):
+    """An open interval with the same best actions throughout, isolated ties aside."""
+
+    @cached_property
+    def low(self) -> Any:
+        return to_sympy(self.piece.low)
+
+    @cached_property
+    def high(self) -> Any:
+        return to_sympy(self.piece.high)
+
+    def values_at(self, x: Any) -> list[Exact]:
+        """v* at a rational point of the region, in state order, without the cost of SymPy."""
+        point, span = exact(x), Span(self.piece.low, self.piece.high)
+        if names_in(point) or not span.low < point < span.high:
+            raise InputError(f"{text(point)} is outside the region {span.text(self.over)}")
+        return self.piece.values_at(point)
+
+
+class Point(_Part):
+    """One value of the symbol, with the best actions there."""
+
+    @cached_property
+    def at(self) -> Any:
+        return to_sympy(self.piece.low)
+
+
+class Gap(NamedTuple):
+    """A part of the range where the model is invalid, or v* is undefined."""
+
+    span: Span
+    reason: str
+
+    @property
+    def low(self) -> Any:
+        return to_sympy(self.span.low)
+
+    @property
+    def high(self) -> Any:
+        return to_sympy(self.span.high)
+
+
+class Change(NamedTuple):
+    state: Hashable
+    before: Actions
+    after: Actions
+
+
+class Crossing(NamedTuple):
+    """A breakpoint, between two regions."""
+
+    x: Real
+    before: Region
+    after: Region
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return changes(self.before, self.after)
+
+
+@dataclass(frozen=True, repr=False)
+class PolicyRegions(Displayed):
+    """The optimal policy for every value of the symbol `over` in a range."""
+
+    model: MDP
+    problem: Problem = field(hash=False)
+    over: str
+    span: Span
+    pieces: tuple[Piece, ...] = field(compare=False)  # intervals and the points that bound them
+    touches: tuple[Piece, ...] = field(compare=False)  # the ties inside those intervals
+
+    @cached_property
+    def regions(self) -> tuple[Region, ...]:
+        intervals = (piece for piece in self.pieces if not piece.is_point and not piece.refusal)
+        return tuple(Region(self.model, self.over, piece) for piece in intervals)
+
+    @cached_property
+    def crossings(self) -> tuple[Crossing, ...]:
+        return tuple(
+            Crossing(a.piece.high, a, b)
+            for a, b in zip(self.regions, self.regions[1:], strict=False)
+            if a.piece.high == b.piece.low and a.piece.tied != b.piece.tied
+        )
+
+    @property
+    def breakpoints(self) -> list[Any]:
+        """The points whose two sides have different best actions, ascending."""
+        return [crossing.after.low for crossing in self.crossings]
+
+    @property
+    def changes(self) -> list[tuple[Change, ...]]:
+        """For each breakpoint, which states change from which actions to which."""
+        return [crossing.changes for crossing in self.crossings]
+
+    @cached_property
+    def ties(self) -> tuple[Point, ...]:
+        """The other points whose best actions are not those on either side, such as γ = 0."""
+        odd = [
+            point
+            for point, sides in self._points_with_sides()
+            if len({side.tied for side in sides}) <= 1
+            and (not sides or sides[0].tied != point.tied)
+        ]
+        in_order = sorted([*odd, *self.touches], key=lambda piece: piece.low)
+        return tuple(Point(self.model, self.over, piece) for piece in in_order)
+
+    @cached_property
+    def jumps(self) -> tuple[Point, ...]:
+        """The points where v* is not continuous, which takes γ = 1."""
+        return tuple(
+            Point(self.model, self.over, point)
+            for point, sides in self._points_with_sides()
+            if self.over != "gamma"
+            if not all(side.runs_into(point) for side in sides)
+        )
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        refused = runs(self.pieces, [piece.refusal for piece in self.pieces])
+        return tuple(Gap(span, refusal.reason) for span, refusal in refused if refusal)
+
+    @cached_property
+    def infinite(self) -> tuple[tuple[Span, tuple[Hashable, ...]], ...]:
+        """The spans on which v* is ∞ or −∞ somewhere, and the states where it is."""
+        states = [
+            tuple(
+                self.model.states[i]
+                for i, x in enumerate(p.v.numerators)
+                if isinstance(x, Infinite)
+            )
+            for p in self.pieces
+        ]
+        return tuple((span, where) for span, where in runs(self.pieces, states) if where)
+
+    @property
+    def blackwell_region(self) -> Region | None:
+        """The whole region that ends at γ = 1, if the range holds it."""
+        whole = self.span.low == 0 or self.crossings
+        return self.regions[-1] if (self.over, self.span.high) == ("gamma", 1) and whole else None
+
+    @property
+    def blackwell_actions(self) -> Mapping[Hashable, Actions]:
+        """A policy is optimal for all γ near 1 just when it takes only these."""
+        return self._blackwell().best_actions
+
+    @property
+    def blackwell_threshold(self) -> Any:
+        """The least γ from which those policies are optimal all the way to 1."""
+        return self._blackwell().low
+
+    def _blackwell(self) -> Region:
+        if self.blackwell_region is None:
+            raise NoAnswerError("Blackwell optimality needs the regions over γ, from 0 to 1")
+        return self.blackwell_region
+
+    def _points_with_sides(self) -> Iterator[tuple[Piece, list[Piece]]]:
+        for k, point in enumerate(self.pieces):
+            if point.is_point and not point.refusal:
+                around = self.pieces[max(k - 1, 0) : k + 2]
+                yield point, [side for side in around if not side.is_point and not side.refusal]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = self.model, self.problem, self.over, self.span, self.pieces, self.touches
+        return PolicyRegions, fields
+
+
+def changes(before: _Part, after: _Part) -> tuple[Change, ...]:
+    """The states whose best actions differ."""
+    return tuple(
+        Change(state, before.actions(i), after.actions(i))
+        for i, state in enumerate(before.model.states)
+        if before.piece.tied[i] != after.piece.tied[i]
+    )

@@ -1,0 +1,48 @@
+"""The walk from region to region: solve just above a point, go to the next root, and repeat."""
+
+from collections.abc import Iterator
+
+from ...numbers import Infinite, Real, decimal
+from ...numbers.algebraic import first_root
+from ...progress import report
+from ..problem import Problem
+from .family import Family
+from .optimum import confirm_inside, optimum_above, optimum_at
+from .pieces import Piece
+
+
+def walk(problem: Problem, name: str, low: Real, high: Real) -> tuple[list[Piece], list[Piece]]:
+    """The pieces of [low, high] in order, and the isolated ties inside its intervals."""
+    pieces: list[Piece] = []
+    touches: list[Piece] = []
+    for piece in _steps(Family(problem, name), low, high):
+        if piece.is_point or len(pieces) < 2 or not _goes_on(pieces[-2], pieces[-1], piece):
+            pieces.append(piece)
+            continue
+        if (point := pieces.pop()).tied != piece.tied:
+            touches.append(point)
+        pieces[-1] = pieces[-1]._replace(high=piece.high)
+    return pieces, touches
+
+
+def _steps(family: Family, x: Real, high: Real) -> Iterator[Piece]:
+    """Points and intervals in turn. Infinity is no point, and nor is γ = 1 when γ is the symbol."""
+    interval = None
+    while True:
+        point = None
+        if not isinstance(x, Infinite) and (family.name, x) != ("gamma", 1):
+            point = optimum_at(family, x, interval)
+            yield Piece(x, x, point.v, point.tied, point.refusal)
+        if x == high:
+            return
+        interval = optimum_above(family, x, point)
+        report(f"finding the end of the region that starts at {decimal(x)}")
+        end = first_root([*family.structure, *interval.watched], x, high)
+        confirm_inside(family, interval, x, end)
+        yield Piece(x, end, interval.v, interval.tied, interval.refusal)
+        x = end
+
+
+def _goes_on(before: Piece, point: Piece, after: Piece) -> bool:
+    same = (before.tied, before.refusal) == (after.tied, after.refusal)
+    return same and (before.v is after.v or before.v == after.v) and before.runs_into(point)
