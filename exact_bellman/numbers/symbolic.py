@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cmp_to_key, lru_cache
 from math import prod
 from typing import Any
 
@@ -74,10 +74,21 @@ def from_sympy(expression: Any, read: Callable[[Any], Exact]) -> Exact:
 
 @lru_cache(maxsize=16)  # the states of a model mostly share one denominator
 def _polynomial(terms: tuple[Term, ...], symbols: tuple[Any, ...]) -> Any:
+    """The very expression that SymPy's arithmetic builds, without its costly checks."""
     sympy = _sympy()
-    return sympy.Add(
-        *(
-            sympy.Mul(sympy.Integer(int(c)), *(x**k for x, k in zip(symbols, ks, strict=True)))
-            for ks, c in terms
-        )
-    )
+    constant, products = [], []
+    for exponents, c in sorted(terms, key=lambda term: term[1]):  # nearly SymPy's own order
+        coefficient = [sympy.Integer(int(c))]
+        if any(exponents):
+            factors = [*coefficient * (c != 1), *_powers(exponents, symbols)]
+            products.append(sympy.Mul(*factors, evaluate=False))
+        else:
+            constant = coefficient
+    products.sort(key=cmp_to_key(sympy.Basic.compare))
+    return sympy.Add(*constant, *products, evaluate=False)
+
+
+@lru_cache(maxsize=4096)
+def _powers(exponents: tuple[int, ...], symbols: tuple[Any, ...]) -> Any:
+    product = _sympy().Mul(*(x**k for x, k in zip(symbols, exponents, strict=True)))
+    return _sympy().Mul.make_args(product)

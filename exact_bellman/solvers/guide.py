@@ -6,6 +6,8 @@ from ..model import Choice, Table
 from ..numbers import Exact
 
 LEAST_STATES = 60  # below this, exact policy iteration ends before NumPy is imported
+MOST_PADDING = 100  # each state gets room for as many actions as any has
+NOISE = 1e-15
 ROUNDS = 30
 SWEEPS = 800
 
@@ -16,23 +18,26 @@ def guessed_policy(table: Table, gamma: Exact, minimize: bool = False) -> list[C
         return None
     import numpy as np
 
-    choices = [choice for row in table for choice in row]
+    if len(table) * max(map(len, table)) > MOST_PADDING * sum(map(len, table)):
+        return None
     try:
         with np.errstate(all="raise", under="ignore"):
-            picks = _float_optimum(table, choices, min(float(gamma), 1 - 1e-9), minimize)
+            picks = _float_optimum(table, min(float(gamma), 1 - 1e-9), -1 if minimize else 1)
     except (TypeError, ArithmeticError, RuntimeError):  # symbols, or out of a double's range
         return None
-    return [choices[k] for k in picks]
+    return [choices[k] for choices, k in zip(table, picks, strict=True)]
 
 
-def _float_optimum(table: Table, choices: list[Choice], gamma: float, minimize: bool) -> list[int]:
+def _float_optimum(table: Table, gamma: float, sign: int) -> list[int]:
     """Value iteration; whenever that is slow to settle, a jump to the greedy policy's value."""
     import numpy as np
 
-    n, counts = len(table), np.array([len(row) for row in table])
-    firsts = np.cumsum(counts) - counts
-    r = np.array([float(choice.reward) for choice in choices]) * (-1 if minimize else 1)
-    source = np.repeat(np.arange(len(choices)), [len(choice.successors) for choice in choices])
+    n, widest = len(table), max(map(len, table))
+    choices = [choice for row in table for choice in row]
+    slots = np.array([k * n + i for i, row in enumerate(table) for k in range(len(row))])
+    r = np.full(widest * n, -np.inf)  # by action, then by state
+    r[slots] = [sign * float(choice.reward) for choice in choices]
+    source = np.repeat(slots, [len(choice.successors) for choice in choices])
     target = np.array([j for choice in choices for j, _ in choice.successors], dtype=np.intp)
     weight = gamma * np.array([float(p) for choice in choices for _, p in choice.successors])
 
@@ -40,17 +45,17 @@ def _float_optimum(table: Table, choices: list[Choice], gamma: float, minimize: 
     picks: Any = None
     for _ in range(ROUNDS):
         for sweep in range(SWEEPS if picks is None else SWEEPS // 20):
-            q = r + np.bincount(source, weight * v[target], len(choices))
-            v, before = np.maximum.reduceat(q, firsts), v
-            if settled := sweep % 8 == 7 and np.ptp(v - before) <= 4e-16 * np.abs(v).max():
+            q = (r + np.bincount(source, weight * v.take(target), len(r))).reshape(widest, n)
+            v, before = q.max(axis=0), v
+            if settled := sweep % 8 == 7 and np.ptp(v - before) <= NOISE * np.abs(v).max():
                 break
-        winners = np.flatnonzero(q == np.repeat(v, counts))
-        picks, previous = winners[np.searchsorted(winners, firsts)], picks
+        picks, previous = q.argmax(axis=0), picks
         if settled or np.array_equal(picks, previous):
             break
         from scipy.sparse import csr_array, identity
         from scipy.sparse.linalg import splu
 
-        P = csr_array((weight, (source, target)), shape=(len(choices), n))[picks]
-        v = splu((identity(n) - P).tocsc()).solve(r[picks])
+        chosen = picks * n + np.arange(n)
+        P = csr_array((weight, (source, target)), shape=(len(r), n))[chosen]
+        v = splu((identity(n) - P).tocsc()).solve(r[chosen])
     return list(picks.tolist())

@@ -17,7 +17,7 @@ def closed_part(table: Table) -> Table:
     """The choices that can keep clear of states that are out of play, for good."""
     kept = [list(choices) for choices in table]
     out = [i for i, choices in enumerate(table) if not choices]
-    sources = _sources(table) if out else []
+    sources = sources_of(table) if out else []
     for j in out:
         for i, choice in sources[j]:
             if choice in kept[i]:
@@ -45,7 +45,7 @@ def end_components(table: Table) -> tuple[Table, list[list[int]]]:
 
 def toward(table: Table, goals: dict[int, Choice]) -> dict[int, Choice]:
     """`goals`, and for each other state that can reach one, a choice that may get it nearer."""
-    chosen, order, sources = dict(goals), list(goals), _sources(table)
+    chosen, order, sources = dict(goals), list(goals), sources_of(table)
     for j in order:
         for i, choice in sources[j]:
             if i not in chosen:
@@ -73,7 +73,8 @@ def restricted(table: Table, members: Iterable[int]) -> Table:
     ]
 
 
-def _sources(table: Table) -> list[list[tuple[int, Choice]]]:
+def sources_of(table: Table) -> list[list[tuple[int, Choice]]]:
+    """For each state, the states and choices that can lead to it."""
     sources: list[list[tuple[int, Choice]]] = [[] for _ in table]
     for i, choices in enumerate(table):
         for choice in choices:

@@ -17,6 +17,7 @@ from .long_run import negated
 from .loops import table_graph
 from .operators import backup_from, improved, keep_best
 from .problem import Problem
+from .ripple import rippled
 from .undiscounted import best_total_reward
 
 
@@ -37,11 +38,15 @@ def fixed_point(problem: Problem) -> FixedPoint:
     start = guessed_policy(table, gamma, problem.minimize) or [
         choices[0] for choices in keep_best(table, lambda choice: choice.reward, problem.best)
     ]
-    v, _, tied = deque(policy_iteration(problem, start), maxlen=1)[0]
+    # In a stochastic model a ripple makes long fractions, and saves few steps.
+    ripple = all(len(choice.successors) < 2 for choices in table for choice in choices)
+    v, _, tied = deque(policy_iteration(problem, start, ripple=ripple), maxlen=1)[0]
     return FixedPoint(v, [choices[0] for choices in tied], tied)
 
 
-def policy_iteration(problem: Problem, start: Sequence[Choice]) -> Iterator[FixedPoint]:
+def policy_iteration(
+    problem: Problem, start: Sequence[Choice], *, ripple: bool = False
+) -> Iterator[FixedPoint]:
     """Each policy in turn, with its value and the choices that are greedy for that."""
     chain: Sequence[Choice] | None = start
     for step in count(1):
@@ -51,7 +56,8 @@ def policy_iteration(problem: Problem, start: Sequence[Choice]) -> Iterator[Fixe
         v = evaluate(chain, problem.gamma, problem.states)
         tied = keep_best(problem.table, backup_from(v, problem.gamma), problem.best)
         yield FixedPoint(v, chain, tied)
-        chain = improved(chain, tied)
+        better = improved(chain, tied)
+        chain = rippled(problem, v, chain, tied) if better and ripple else better
 
 
 def traps(problem: Problem, allowed: Table, optimum: Vector) -> set[int]:

@@ -21,14 +21,29 @@ def grid(n, rng):
 
 
 def maze(n, rng):
-    """Deterministic moves at a cost of 1, a fifth of them walled off, and an exit in a corner."""
+    """Deterministic moves at a cost of 1, through corridors dug depth first, to an exit."""
     side = isqrt(n)
+    doors, dug, path = set(), {0}, [0]
+    while path:
+        if fresh := [t for a in range(4) if (t := _moved(path[-1], a, side)) not in dug]:
+            path.append(rng.choice(fresh))
+            dug.add(path[-1])
+            doors.add(frozenset(path[-2:]))
+        else:
+            path.pop()
     for s in range(n):
         for a in range(4):
-            if s == n - 1:
-                yield s, a, s, 1, 0
-            else:
-                yield s, a, s if rng.random() < 0.2 else _moved(s, a, side), 1, -1
+            target = _moved(s, a, side)
+            is_open = s != n - 1 and frozenset((s, target)) in doors
+            yield s, a, target if is_open else s, 1, -(s != n - 1)
+
+
+def rooms(n, rng):
+    """An open deterministic grid with a random cost for each cell, and an exit in a corner."""
+    for s in range(n):
+        cost = rng.randint(1, 9) * (s != n - 1)
+        for a in range(4):
+            yield s, a, _moved(s, a, isqrt(n)) if cost else s, 1, -cost
 
 
 def queue(n, rng):
@@ -51,7 +66,7 @@ def scattered(n, rng):
                 yield s, a, t, Fraction(high - low, 100), reward
 
 
-FAMILIES = {"grid": grid, "maze": maze, "queue": queue, "random": scattered}
+FAMILIES = {"grid": grid, "maze": maze, "rooms": rooms, "queue": queue, "random": scattered}
 
 
 def model_of(family, n, seed=0):

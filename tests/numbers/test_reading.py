@@ -80,6 +80,8 @@ def test_a_printed_formula_reads_back_and_sympy_agrees(expression):
     value = exact(expression)
     assert exact(text(value, PLAIN)) == exact(text(value, PRETTY)) == value
     assert sympy.cancel(to_sympy(value) - expression) == 0
+    for part in sympy.preorder_traversal(to_sympy(value)):
+        assert not part.args or part.func(*part.args) == part
 
 
 @pytest.mark.parametrize(

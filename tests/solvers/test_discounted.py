@@ -11,6 +11,7 @@ from sympy import Rational
 import exact_bellman as eb
 from exact_bellman.linear import methods
 from exact_bellman.numbers import ZERO, Vector
+from exact_bellman.progress import listening
 from tests.reference import fraction, fractions, plains, random_plain
 
 
@@ -100,3 +101,15 @@ def test_results_compare_by_value_pickle_and_are_read_only(gamma):
         solution.v["cool"] = 0
     with pytest.raises(KeyError, match="did you mean 'cool'"):
         solution.v["col"]
+
+
+@given(plains(most_states=6, actions=2, successors=1))
+def test_deterministic_models(plain):
+    assert fractions(eb.solve(plain.model()).v) == plain.optimum()
+
+
+def test_a_corridor_longer_than_floats_can_see_takes_few_evaluations():
+    corridor = eb.MDP.from_grid("." * 300 + "G", cells={"G": {"exit": True}}, step=-1, gamma="1/2")
+    with listening((steps := []).append):
+        assert eb.solve(corridor).v["r0c0"] == -2 * (1 - Fraction(1, 2**300))
+    assert len(steps) <= 2
