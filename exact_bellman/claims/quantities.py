@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import bellman
+from . import bellman, regions, theory
 from .answers import Answers
 from .cells import Cell
 from .claim import SWEEP_KEYS, Claim
+from .regions import RANGE_KEYS, ranged
 
 
 class Quantity(NamedTuple):
@@ -15,7 +16,12 @@ class Quantity(NamedTuple):
 
 
 QUANTITIES = {
-    "v": Quantity(bellman.v_cells, SWEEP_KEYS),
-    "q": Quantity(bellman.q_cells, SWEEP_KEYS),
-    "actions": Quantity(bellman.action_cells, SWEEP_KEYS),
+    "v": Quantity(ranged(bellman.v_cells, regions.v_cells), SWEEP_KEYS + RANGE_KEYS),
+    "q": Quantity(ranged(bellman.q_cells, regions.q_cells), SWEEP_KEYS + RANGE_KEYS),
+    "actions": Quantity(
+        ranged(bellman.action_cells, regions.action_cells), SWEEP_KEYS + RANGE_KEYS
+    ),
+    "breakpoints": Quantity(regions.breakpoint_cells, RANGE_KEYS),
+    "optimal": Quantity(regions.optimal_cells, ("over",)),
+    **{name: Quantity(*entry) for name, entry in theory.QUANTITIES.items()},
 }

@@ -7,10 +7,12 @@ import click
 
 from ..errors import BellmanError
 from ..render.writer import printable
+from .bounds import bounds
 from .certify import certify, verify
 from .check import check
 from .examples import examples
 from .fixtures import fixtures
+from .regions import regions
 from .solve import solve
 from .status import status_line
 
@@ -35,7 +37,7 @@ class _Commands(click.Group):
 @click.group(
     "exact-bellman",
     cls=_Commands,
-    commands=[solve, check, certify, verify, examples, fixtures],
+    commands=[solve, check, regions, bounds, certify, verify, examples, fixtures],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exact-bellman")

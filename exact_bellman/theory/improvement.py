@@ -1,0 +1,81 @@
+"""Policy iteration, step by step: evaluate π, then make it greedy for v_π, until it is."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ..errors import NoAnswerError
+from ..model import MDP, Choice, Table, Weights
+from ..numbers import ONE
+from ..solvers import Problem, Values, optimality
+from ..solvers.solution import action_values, actions_of
+from ..solvers.total_reward import names
+from .operators import ByPair, refuse_both_infinities
+from .results import Result, problem_of
+
+
+@dataclass(frozen=True, repr=False)
+class PolicyStep(Result):
+    """One policy, its value, and the actions that are greedy for that value."""
+
+    number: int  # 0 for the policy that the iteration starts from
+    found: optimality.FixedPoint = field(compare=False)
+
+    @cached_property
+    def policy(self) -> Mapping[Hashable, Any]:
+        return self.model.policy_of(self.problem.weights or ())
+
+    @cached_property
+    def v(self) -> Mapping[Hashable, Any]:
+        return Values(self.model, self.found.v)
+
+    @cached_property
+    def q(self) -> ByPair:
+        return action_values(self.model, self.problem.gamma, self.found.v)
+
+    @cached_property
+    def greedy(self) -> Mapping[Hashable, tuple[Hashable, ...]]:
+        return actions_of(self.model, self.found.tied)
+
+    @cached_property
+    def changes(self) -> tuple[Hashable, ...]:
+        """The states in which the next policy differs. The last step has none."""
+        rows = zip(self.model.states, self.found.chain, self.found.tied, strict=True)
+        return tuple(state for state, choice, tied in rows if choice not in tied)
+
+
+def policy_iteration(model: MDP, policy: Any = None, *, gamma: Any = None) -> Iterator[PolicyStep]:
+    """The steps from `policy`, or else from uniform, to an optimal policy, as a lazy stream.
+
+    An action that ties for best is kept. Any other gives way to the first of the best.
+    """
+    return steps_from(model, problem_of(model, "uniform" if policy is None else policy, gamma))
+
+
+def steps_from(model: MDP, problem: Problem) -> Iterator[PolicyStep]:
+    start, seen = [choices[0] for choices in problem.choices], set[Weights | None]()
+    for number, found in enumerate(optimality.policy_iteration(problem, start)):
+        if number:
+            problem = replace(problem, weights=_as_weights(problem.table, found.chain))
+        if problem.weights in seen:  # only infinite values can bring a policy back
+            break
+        seen.add(problem.weights)
+        refuse_both_infinities(found.v)
+        yield PolicyStep(model, problem, number, found)
+    if problem.gamma == 1:
+        _refuse_to_stop_short(problem, found)
+
+
+def _as_weights(table: Table, chain: Sequence[Choice]) -> Weights:
+    return tuple(((row.index(choice), ONE),) for row, choice in zip(table, chain, strict=True))
+
+
+def _refuse_to_stop_short(problem: Problem, last: optimality.FixedPoint) -> None:
+    """At γ = 1 a policy can be greedy for its own value and yet not be optimal."""
+    best = optimality.fixed_point(replace(problem, weights=None)).v
+    if short := [i for i, (x, y) in enumerate(zip(last.v, best, strict=True)) if x != y]:
+        raise NoAnswerError(
+            f"at γ = 1 policy iteration stalls here, short of v* in {names(problem.states, short)}"
+            ": no single greedy step gains anything; start from another policy, or use solve"
+        )

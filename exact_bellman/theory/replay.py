@@ -1,0 +1,175 @@
+"""Given episodes, replayed through a learning rule. Each update is V ← V + α (target − V):
+
+td             V(S)     towards R + γ V(S′)
+q-learning     Q(S, A)  towards R + γ maxₐ Q(S′, a); with a policy, its average for the max
+monte-carlo    V(S)     towards the return G, at every visit in turn, once the episode is over
+first-visit    the same, at only the first visit in each episode
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ..errors import InputError, NoAnswerError, located, quoted, unknown
+from ..model import MDP, Displayed
+from ..numbers import ONE, ZERO, Exact, Vector, names_in, to_sympy
+from ..solvers import Problem, Values
+from .estimates import QTable, read_q, read_v
+from .experience import Step, read_episodes
+from .operators import ByPair, by_pair, state_value, state_values
+from .results import Result, problem_of
+
+Target = tuple[int, int, Exact]  # a state, the column of its entry, and what that moves towards
+
+
+@dataclass(frozen=True, repr=False)
+class Update(Displayed):
+    episode: int  # from 1
+    state: Hashable
+    action: Hashable  # None where the entry is a state's value
+    numbers: tuple[Exact, Exact, Exact]
+
+    @property
+    def before(self) -> Any:
+        return to_sympy(self.numbers[0])
+
+    @property
+    def target(self) -> Any:
+        return to_sympy(self.numbers[1])
+
+    @property
+    def after(self) -> Any:
+        return to_sympy(self.numbers[2])
+
+
+@dataclass(frozen=True, repr=False)
+class Replay(Result):
+    method: str
+    updates: tuple[Update, ...]
+    table: QTable = field(hash=False)  # at the end; V is a table with one column
+
+    @property
+    def learns_q(self) -> bool:
+        return RULES[self.method].learns_q
+
+    @cached_property
+    def v(self) -> Mapping[Hashable, Any]:
+        """V at the end, or the values that Q gives then."""
+        if self.learns_q:
+            return Values(self.model, state_values(self.problem, self.table))
+        return Values(self.model, Vector([row[0] for row in self.table]))
+
+    @cached_property
+    def q(self) -> ByPair:
+        if not self.learns_q:
+            raise NoAnswerError(f"{self.method} learns v, not q")
+        return by_pair(self.model, lambda i, k: self.table[i][k])
+
+
+# A rule yields its targets one by one, so that each sees the updates before it.
+def _td(problem: Problem, episode: Sequence[Step], v: QTable) -> Iterator[Target]:
+    for s, _, after, reward in episode:
+        yield s, 0, reward + (0 if after is None else problem.gamma * v[after][0])
+
+
+def _q_learning(problem: Problem, episode: Sequence[Step], q: QTable) -> Iterator[Target]:
+    for s, a, after, reward in episode:
+        if a is None:
+            raise InputError(f"q-learning needs the action taken in {quoted(problem.states[s])}")
+        ahead = 0 if after is None else state_value(problem, after, q[after])
+        yield s, a, reward + problem.gamma * ahead
+
+
+def _monte_carlo(
+    problem: Problem, episode: Sequence[Step], v: QTable, *, every_visit: bool
+) -> Iterator[Target]:
+    for number, (step, following) in enumerate(pairwise(episode), start=2):
+        if step.next != following.state:
+            raise InputError(f"step {number} does not start where the one before it ends")
+    last = episode[-1].next
+    if last is not None and problem.table[last][0].outcomes:
+        raise InputError(
+            f"it stops in {quoted(problem.states[last])}, which is not terminal, so its return "
+            "is unknown"
+        )
+    returns = [ZERO if last is None else v[last][0]]
+    for step in reversed(episode):
+        returns.append(step.reward + problem.gamma * returns[-1])
+    seen = set[int]()
+    for step, G in zip(episode, reversed(returns), strict=False):
+        if every_visit or step.state not in seen:
+            yield step.state, 0, G
+        seen.add(step.state)
+
+
+class Rule(NamedTuple):
+    targets: Callable[[Problem, Sequence[Step], QTable], Iterator[Target]]
+    learns_q: bool = False
+
+
+RULES = {
+    "td": Rule(_td),
+    "q-learning": Rule(_q_learning, learns_q=True),
+    "monte-carlo": Rule(partial(_monte_carlo, every_visit=True)),
+    "first-visit": Rule(partial(_monte_carlo, every_visit=False)),
+}
+
+
+def replay(
+    model: MDP,
+    episodes: Any,
+    policy: Any = None,
+    *,
+    alpha: Any,
+    method: str = "td",
+    estimate: Any = None,
+    gamma: Any = None,
+) -> Replay:
+    """Learn from episodes, starting at `estimate`, with 0 wherever that gives nothing.
+
+    An episode lists its states, or its steps as (state, action, next, reward). The step size
+    `alpha` is a number, or "1/n" for the average of an entry's targets.
+
+    >>> walk = MDP([("s", "go", "t", 1, "-0.04"), ("t", "go", "t", 1, 0)], gamma="0.9")
+    >>> replay(walk, [["s", "t"]], alpha="0.5", estimate=["0.5", "0.8"]).v["s"]
+    59/100
+    """
+    return replay_of(model, problem_of(model, policy, gamma), episodes, alpha, method, estimate)
+
+
+def replay_of(
+    model: MDP, problem: Problem, episodes: Any, alpha: Any, method: Any, estimate: Any
+) -> Replay:
+    name = "-".join(str(method).lower().removesuffix("(0)").replace("_", " ").split())
+    if name not in RULES:
+        raise unknown("method", method, RULES)
+    rule, step_size = RULES[name], _step_size(model, problem, alpha)
+    start = ZERO if estimate is None else estimate
+    if rule.learns_q:
+        table = read_q(model, problem, start, missing=ZERO)
+    else:
+        table = [[x] for x in read_v(model, problem, start, missing=ZERO)]
+    updates, visits = [], Counter[tuple[int, int]]()
+    for number, episode in enumerate(read_episodes(model, problem, episodes), start=1):
+        with located(f"episode {number}"):
+            for i, k, target in rule.targets(problem, episode, table):
+                visits[i, k] += 1
+                before = table[i][k]
+                table[i][k] = after = before + step_size(visits[i, k]) * (target - before)
+                action = model.table[i][k].action if rule.learns_q else None
+                updates.append(Update(number, model.states[i], action, (before, target, after)))
+    return Replay(model, problem, name, tuple(updates), table)
+
+
+def _step_size(model: MDP, problem: Problem, alpha: Any) -> Callable[[int], Exact]:
+    """α for an entry's nth update."""
+    if isinstance(alpha, str) and alpha.replace(" ", "").lower() == "1/n":
+        return lambda n: ONE / n
+    with located("alpha"):
+        size = model.read_value(alpha, problem.gamma)
+    if not names_in(size) and not 0 <= size <= 1:
+        raise InputError(f"alpha must lie in [0, 1] or be 1/n, not {quoted(alpha)}")
+    return lambda n: size

@@ -1,0 +1,83 @@
+"""What the results of this layer share. Each keeps its working, and builds SymPy on reading."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import InputError
+from ..model import MDP, Choice, Displayed
+from ..numbers import GAMMA, Vector, names_in, to_sympy
+from ..solvers import Problem, Values
+from ..solvers.conditions import Condition, conditions
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Displayed):
+    """An answer about one Bellman equation of a model."""
+
+    model: MDP
+    problem: Problem = field(hash=False)
+
+    @property
+    def equation(self) -> str:
+        """Which Bellman equation this is about: "expectation" or "optimality"."""
+        return self.problem.equation
+
+    @property
+    def gamma(self) -> Any:
+        return to_sympy(self.problem.gamma)
+
+    @property
+    def exact_conditions(self) -> tuple[Condition, ...]:
+        return conditions(self.problem)
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """SymPy relations under which a closed form holds."""
+        return tuple(condition.sympy() for condition in self.exact_conditions)
+
+
+class Published:
+    """The attribute of the same name in a result's `working`, with SymPy values."""
+
+    def __init__(self, meaning: str) -> None:
+        self.__doc__ = meaning
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, result: Any, owner: type | None = None) -> Any:
+        if result is None:
+            return self
+        value = getattr(result.working, self.name)
+        value = Values(result.model, value) if isinstance(value, Vector) else to_sympy(value)
+        return vars(result).setdefault(self.name, value)
+
+
+def checked(problem: Problem) -> Problem:
+    """Signs are decided for 0 < γ < 1, so that symbol has to be the discount itself."""
+    if "gamma" in names_in(problem.gamma) and problem.gamma != GAMMA:
+        raise InputError("gamma must be a number or symbolic here, not a formula in γ")
+    return problem
+
+
+def problem_of(model: MDP, policy: Any, gamma: Any) -> Problem:
+    return checked(Problem.of(model, policy, gamma))
+
+
+def chain_of(problem: Problem, what: str) -> list[Choice]:
+    """The one choice in each state, for `what` is defined for a policy only."""
+    if not problem.is_linear:
+        raise InputError(
+            f"this model has choices, so {what} needs a policy; name one, such as uniform"
+        )
+    return [choices[0] for choices in problem.choices]
+
+
+def live_states(problem: Problem) -> list[int]:
+    """The states that are not terminal."""
+    return [i for i, choices in enumerate(problem.table) if choices[0].outcomes]
+
+
+def can_end(problem: Problem) -> bool:
+    """Is there a terminal state, or a move that ends the episode?"""
+    return any(choice.ends for choices in problem.choices for choice in choices)
