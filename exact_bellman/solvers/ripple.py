@@ -17,7 +17,7 @@ from .problem import Problem
 
 
 def rippled(problem: Problem, v: Vector, chain: Sequence[Choice], tied: Table) -> list[Choice]:
-    """A better policy than `chain`, whose value is v and for which the `tied` choices are greedy."""
+    """A better policy than `chain`, whose value is v. The `tied` choices are greedy for v."""
     values, better, sources = list(v.numerators), list(chain), sources_of(problem.table)
     backup = backup_from(Vector(values, v.denominator), problem.gamma)
     sign = 1 if problem.minimize else -1
