@@ -43,6 +43,7 @@ from .theory import (
     contraction,
     convergence,
     error_bounds,
+    explain,
     greedy,
     neumann,
     policy_iteration,
@@ -53,6 +54,8 @@ from .theory import (
 )
 
 if TYPE_CHECKING:
+    from .render import to_html, to_json, to_latex, to_markdown, to_text
+
     gamma: Any
 
 __all__ = [
@@ -78,6 +81,7 @@ __all__ = [
     "convergence",
     "error_bounds",
     "example",
+    "explain",
     "from_arrays",
     "from_gymnasium",
     "from_quantecon",
@@ -99,6 +103,11 @@ __all__ = [
     "save",
     "solve",
     "to_arrays",
+    "to_html",
+    "to_json",
+    "to_latex",
+    "to_markdown",
+    "to_text",
     "to_worksheet",
     "verify",
 ]
@@ -112,4 +121,6 @@ def __getattr__(name: str) -> Any:
         from importlib import import_module
 
         return import_module(f".{name}", __name__)
+    if name in ("to_html", "to_json", "to_latex", "to_markdown", "to_text"):
+        return getattr(__getattr__("render"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -11,6 +11,7 @@ from .bounds import bounds
 from .certify import certify, verify
 from .check import check
 from .examples import examples
+from .explain import explain
 from .fixtures import fixtures
 from .regions import regions
 from .solve import solve
@@ -37,7 +38,7 @@ class _Commands(click.Group):
 @click.group(
     "exact-bellman",
     cls=_Commands,
-    commands=[solve, check, regions, bounds, certify, verify, examples, fixtures],
+    commands=[solve, check, explain, regions, bounds, certify, verify, examples, fixtures],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exact-bellman")

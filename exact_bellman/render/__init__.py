@@ -6,7 +6,7 @@ A view turns a result into blocks once, and each writer knows how to set blocks.
 import json
 from typing import Any
 
-from . import models, reports, solutions, theory  # noqa: F401 (they register their views)
+from . import models, reports, solutions, theory, worked  # noqa: F401 (they register their views)
 from .document import Options, data, view
 from .html import write_html
 from .latex import write_latex, write_latex_document

@@ -21,6 +21,8 @@ def figure(value: Exact, options: Options) -> Math:
     """As a hand would write it: a short decimal, a short fraction, or the first digits and …."""
     if not isinstance(value, fmpq):
         return Math(Number(value))
+    if options.fractions and (options.full or value.height_bits() <= 32):
+        return Math(Number(value))
     shown = decimal(value, max(options.digits, 6))
     if 10**6 % value.q == 0 and value.height_bits() < 64:
         return Math(Typeset(shown, shown)) if "e" not in shown else Math(Number(value))
@@ -56,10 +58,12 @@ def backup_lines(
     if not choices[0].choice.outcomes:
         return [[Math(v, " = ", figure(backup.value, options)), ", since the state is terminal"]]
     if len(choices) == 1 and not of_q:
-        return [Math(v, " = ", _sum(choices[0], problem.gamma, options))]
+        return [Math(v, " = ", backup_sum(choices[0], problem.gamma, options))]
     lines: list[Inline] = [
         Math(
-            symbol("q", state, c.choice.action, sweep=sweep), " = ", _sum(c, problem.gamma, options)
+            symbol("q", state, c.choice.action, sweep=sweep),
+            " = ",
+            backup_sum(c, problem.gamma, options),
         )
         for c in choices[: None if options.full else MOST_ACTIONS]
     ]
@@ -81,7 +85,7 @@ def joined(terms: list[Math], separator: str, options: Options) -> Math:
     return Math(*[part for term in terms for part in (separator, term)][1:])
 
 
-def _sum(written: WrittenChoice, gamma: Exact, options: Options) -> Math:
+def backup_sum(written: WrittenChoice, gamma: Exact, options: Options) -> Math:
     """r + γ·(Σ p·v) = q."""
     choice = written.choice
     if not choice.successors:

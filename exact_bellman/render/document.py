@@ -19,6 +19,7 @@ class Options:
     most_rows: int = 50
     colour: bool = False
     q: bool = False  # show a solution's q as well
+    fractions: bool = False  # in a calculation, write 4/5 rather than 0.8
 
 
 @dataclass(frozen=True, slots=True)

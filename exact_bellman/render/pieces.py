@@ -86,10 +86,12 @@ def tabulated(
         "".join(align[k] for k in used),
     )
     blocks: list[Block] = [table] if rows else []
-    if more := len(items) - len(shown):
-        note = f"… and {counted(more, 'more row')}; --full (in Python, full=True) shows all."
-        blocks.append(Lines([Styled(note, "faint")]))
-    return blocks
+    return blocks + left_out(len(items) - len(shown), "more row")
+
+
+def left_out(count: int, noun: str) -> list[Block]:
+    note = f"… and {counted(count, noun)}; --full (in Python, full=True) shows all."
+    return [Lines([Styled(note, "faint")])] if count else []
 
 
 def grid(model: MDP, cell: Callable[[int], Inline], options: Options) -> list[Block]:

@@ -10,6 +10,7 @@ from .operators import advantages, backup, backup_q, greedy, q_values
 from .projection import ErrorSplit, Projection, projection
 from .replay import Replay, Update, replay
 from .sampling import SampledBackups, sampled_backups
+from .worked import Explanation, explain
 
 __all__ = [
     "AverageReward",
@@ -17,6 +18,7 @@ __all__ = [
     "Convergence",
     "ErrorBounds",
     "ErrorSplit",
+    "Explanation",
     "Needed",
     "Neumann",
     "PolicyStep",
@@ -31,6 +33,7 @@ __all__ = [
     "contraction",
     "convergence",
     "error_bounds",
+    "explain",
     "greedy",
     "neumann",
     "policy_iteration",

@@ -1,0 +1,40 @@
+"""exact-bellman explain"""
+
+from typing import Any
+
+import click
+
+from ..theory import worked
+from .options import (
+    Output,
+    file_argument,
+    gamma_option,
+    opened,
+    output_options,
+    policy_option,
+    set_option,
+)
+
+
+@click.command()
+@file_argument
+@policy_option
+@gamma_option
+@set_option
+@click.option(
+    "--method",
+    type=click.Choice(worked.METHODS, case_sensitive=False),
+    help="By default, system for a chain or a policy, and otherwise policy-iteration.",
+)
+@click.option("--sweeps", metavar="N", help=f"Work N sweeps; {worked.SWEEPS} with --method sweeps.")
+@click.option("--in-place", is_flag=True, help="The sweeps are in place.")
+@output_options
+def explain(
+    file: str, policy: str | None, settings: tuple[str, ...], output: Output, **options: Any
+) -> None:
+    """Write the calculation out, step by step.
+
+    With --method policy-iteration, --policy names the policy to start from.
+    """
+    with opened(file, settings) as sheet:
+        output.show(worked.explain(sheet.model, policy, **options))
