@@ -33,7 +33,7 @@ def fixed_point(problem: Problem) -> FixedPoint:
     if problem.is_linear:
         chain = [choices[0] for choices in table]
         return FixedPoint(evaluate(chain, gamma, problem.states), chain, table)
-    if gamma == 1:
+    if gamma >= 1:  # a symbolic γ refuses the comparison, as the best action depends on it
         return _undiscounted(problem)
     start = guessed_policy(table, gamma, problem.minimize) or [
         choices[0] for choices in keep_best(table, lambda choice: choice.reward, problem.best)

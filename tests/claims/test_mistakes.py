@@ -122,6 +122,11 @@ def test_a_wrong_closed_form_has_its_difference_and_a_gamma_that_shows_it():
     assert "With γ = 1/3 the claim gives 55/138, and the truth is 3/46" in shown
 
 
+def test_a_mistake_that_has_no_closed_form_is_passed_over():
+    claim = {"policy": "slow", "gamma": "symbolic", "values": {"cool": "γ/(1-γ)"}}
+    assert checked(CAR, claim).causes[0] == "discounted-reward"
+
+
 def test_published_mistakes(run):
     hand = run("check", "grid-3x3-hand").stdout
     assert "r0c0 in sweep 3: 0.621 for -0.1084" in hand
