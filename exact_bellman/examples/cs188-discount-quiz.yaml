@@ -17,3 +17,4 @@ policies:
 claims:
   - {policy: west, gamma: symbolic, values: {d: 10γ^3}}
   - {policy: east, gamma: symbolic, values: {d: γ}}
+  - {quantity: breakpoints, gamma: symbolic, values: [0.316]}

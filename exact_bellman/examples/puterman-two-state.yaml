@@ -14,3 +14,5 @@ claims:
   - {policy: a11, gamma: symbolic, values: {s1: (5 - 5.5γ)/((1 - 0.5γ)(1 - γ))}}
   - {policy: a12, gamma: symbolic, values: {s1: (10 - 11γ)/(1 - γ)}}
   - {sweep: 10, values: [3.402783, -8.025261]}
+  - {quantity: breakpoints, gamma: symbolic, values: [10/11]}
+  - {quantity: optimal, gamma: symbolic, policy: a11, values: [10/11, 1]}

@@ -12,3 +12,4 @@ policies:
 claims:
   - {policy: left, gamma: symbolic, values: {top: 1/(1 - γ^2)}}
   - {policy: right, gamma: symbolic, values: {top: 2γ/(1 - γ^2)}}
+  - {quantity: breakpoints, gamma: symbolic, values: [0.5]}

@@ -207,7 +207,8 @@ def minimal_polynomial(x: Real) -> fmpz_poly:
 def vanishes(p: fmpz_poly, x: Real) -> bool:
     """Is p(x) = 0?"""
     if isinstance(x, Algebraic):
-        return p.gcd(x.polynomial).degree() > 0
+        may_divide = p[0] % x.polynomial[0] == 0  # much quicker than the gcd
+        return may_divide and p.gcd(x.polynomial).degree() > 0
     return p(x) == 0
 
 

@@ -25,7 +25,7 @@ from .pieces import (
 )
 
 LONGEST_ROOT = 120  # letters in a polynomial and its interval
-MOST_LISTED = 100  # rows of closed forms, over all regions, unless everything is asked for
+MOST_LISTED = 200  # rows of closed forms, over all regions, unless everything is asked for
 
 
 @view.register

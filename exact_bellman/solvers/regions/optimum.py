@@ -37,25 +37,31 @@ def optimum_at(family: Family, x: Real, below: Optimum | None) -> Optimum:
     place = Place(x, just_above=False)
     if fault := family.fault(place):
         return Optimum(_NOTHING, (), Refusal(fault, is_invalid=True))
-    if below and below.evaluation and not family.changes_shape_at(x):
+    if family.changes_shape_at(x):
+        return _traced(family, place)
+    if below and below.evaluation:
         # No advantage has turned positive yet, so the same policy is still greedy.
         rows = below.evaluation.advantages
         tied = tuple(tuple(k for k, a in enumerate(row) if vanishes(a, x)) for row in rows)
-        if proved := _proved(family, place, below.evaluation, tied):
-            return proved
-    return _traced(family, place)
+        return _proved(family, place, below.evaluation, tied) or _traced(family, place)
+    return _iterated(family, place, None) if isinstance(x, Algebraic) else _traced(family, place)
 
 
 def optimum_above(family: Family, x: Real, at: Optimum | None) -> Optimum:
-    """Just above x, by policy iteration on the signs that the advantages have there."""
+    """Just above x, given the optimum `at` x."""
     place = Place(x, just_above=True)
     if fault := family.fault(place):
         return Optimum(_NOTHING, (), Refusal(fault, is_invalid=True))
+    return _iterated(family, place, at)
+
+
+def _iterated(family: Family, place: Place, at: Optimum | None) -> Optimum:
+    """Policy iteration on the signs that the advantages have at this place."""
     evaluation: Evaluation | None
     if at and at.evaluation:  # an action that is behind at x is still behind just above it
         evaluation, contenders = at.evaluation, at.tied
     else:
-        guess = _guessed_policy(family, x)
+        guess = _guessed_policy(family, place.x)
         evaluation = None if guess is None else family.evaluated(guess)
         contenders = tuple(tuple(range(len(row))) for row in family.table)
     while evaluation:
@@ -106,6 +112,7 @@ def _proved(family: Family, place: Place, evaluation: Evaluation, tied: Ties) ->
 
 
 def _traced(family: Family, place: Place) -> Optimum:
+    """By the general solver, which at a rational point needs no tracing."""
     trace = Trace(place)
     try:
         if place.just_above or isinstance(place.x, Algebraic):

@@ -52,6 +52,11 @@ class Piece(NamedTuple):
     def is_point(self) -> bool:
         return bool(self.low == self.high)
 
+    @property
+    def infinite(self) -> list[int]:
+        """The states that are worth ∞ or −∞."""
+        return [i for i, x in enumerate(self.v.numerators) if isinstance(x, Infinite)]
+
     def value(self, i: int) -> Exact:
         """v*(s), as a number at a rational point."""
         return self._settled(self.v[i])

@@ -69,6 +69,8 @@ def _comparison(holds: Callable[[Exact, Exact], bool]) -> Callable[..., Any]:
     def method(self: "Traced", other: Exact) -> Any:
         if isinstance(other, Infinite):
             return holds(0, other)
+        if isinstance(other, Formula):  # a solver asks whether γ is the open symbol, and it is not
+            return NotImplemented
         return holds(self.trace.sign(self.formula - untraced(other)), 0)
 
     return method

@@ -7,7 +7,6 @@ from ...errors import InputError, NoAnswerError, listing, located, quoted, unkno
 from ...model import MDP
 from ...model.labels import as_list
 from ...numbers import (
-    GAMMA,
     NEGATIVE_INFINITY,
     ONE,
     POSITIVE_INFINITY,
@@ -45,7 +44,9 @@ def opened(model: MDP, over: Any, gamma: Any = None) -> tuple[MDP, str]:
     discount = Problem.of(model, gamma=gamma).gamma
     name = str(over).strip()
     if name in ("gamma", "γ"):
-        if gamma is not None and discount != GAMMA:
+        if "gamma" in names_in(discount):
+            return model if gamma is None else model.with_gamma(gamma), "gamma"
+        if gamma is not None:
             raise InputError("γ cannot both vary and have a value; say which parameter varies")
         return model.with_gamma(over if hasattr(over, "free_symbols") else "symbolic"), "gamma"
     if name not in model.parameter_values:
@@ -69,10 +70,10 @@ def read_range(between: Any) -> Span:
 def mapped(model: MDP, problem: Problem, name: str, between: Span | None = None) -> PolicyRegions:
     """The regions of a problem in which `name` is already a symbol."""
     symbols = symbols_of(problem)
-    if others := [symbol for symbol in symbols if symbol != name]:
-        shown = listing("γ" if symbol == "gamma" else symbol for symbol in others)
+    if len(varying := dict.fromkeys([name, *symbols])) > 1:
+        shown = listing("γ" if symbol == "gamma" else symbol for symbol in varying)
         raise InputError(
-            f"only one symbol can vary at a time; give {shown} a value, or say which with over"
+            f"only one of {shown} can vary; choose it with over, and give the rest a value"
         )
     name = symbols[0] if symbols else name  # it may remember a SymPy symbol's assumptions
     pieces, touches = walk(problem, name, *_ends(name, between))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError, NoAnswerError
 from ...model import MDP, ByState, Displayed
-from ...numbers import Exact, Infinite, Real, exact, names_in, text, to_sympy
+from ...numbers import GAMMA, Exact, Real, exact, names_in, text, to_sympy
 from ..problem import Problem
 from .pieces import Piece, Span, runs
 
@@ -151,7 +151,7 @@ class PolicyRegions(Displayed):
         return tuple(
             Point(self.model, self.over, point)
             for point, sides in self._points_with_sides()
-            if self.over != "gamma"
+            if self.problem.gamma != GAMMA
             if not all(side.runs_into(point) for side in sides)
         )
 
@@ -163,21 +163,18 @@ class PolicyRegions(Displayed):
     @cached_property
     def infinite(self) -> tuple[tuple[Span, tuple[Hashable, ...]], ...]:
         """The spans on which v* is ∞ or −∞ somewhere, and the states where it is."""
-        states = [
-            tuple(
-                self.model.states[i]
-                for i, x in enumerate(p.v.numerators)
-                if isinstance(x, Infinite)
-            )
-            for p in self.pieces
-        ]
+        states = [tuple(self.model.states[i] for i in piece.infinite) for piece in self.pieces]
         return tuple((span, where) for span, where in runs(self.pieces, states) if where)
 
     @property
     def blackwell_region(self) -> Region | None:
         """The whole region that ends at γ = 1, if the range holds it."""
         whole = self.span.low == 0 or self.crossings
-        return self.regions[-1] if (self.over, self.span.high) == ("gamma", 1) and whole else None
+        return (
+            self.regions[-1]
+            if (self.problem.gamma, self.span.high) == (GAMMA, 1) and whole
+            else None
+        )
 
     @property
     def blackwell_actions(self) -> Mapping[Hashable, Actions]:

@@ -15,8 +15,9 @@ def walk(problem: Problem, name: str, low: Real, high: Real) -> tuple[list[Piece
     """The pieces of [low, high] in order, and the isolated ties inside its intervals."""
     pieces: list[Piece] = []
     touches: list[Piece] = []
-    for piece in _steps(Family(problem, name), low, high):
-        if piece.is_point or len(pieces) < 2 or not _goes_on(pieces[-2], pieces[-1], piece):
+    family = Family(problem, name)
+    for piece in _steps(family, low, high):
+        if piece.is_point or len(pieces) < 2 or not _goes_on(family, pieces[-2], pieces[-1], piece):
             pieces.append(piece)
             continue
         if (point := pieces.pop()).tied != piece.tied:
@@ -43,6 +44,9 @@ def _steps(family: Family, x: Real, high: Real) -> Iterator[Piece]:
         x = end
 
 
-def _goes_on(before: Piece, point: Piece, after: Piece) -> bool:
+def _goes_on(family: Family, before: Piece, point: Piece, after: Piece) -> bool:
+    """Are these one piece? Not where the way to an infinite value may be cut, as q* jumps."""
+    if before.infinite and family.changes_shape_at(point.low):
+        return False
     same = (before.tied, before.refusal) == (after.tied, after.refusal)
     return same and (before.v is after.v or before.v == after.v) and before.runs_into(point)
