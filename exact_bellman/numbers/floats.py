@@ -4,6 +4,7 @@ import math
 import numbers
 import struct
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -13,7 +14,7 @@ from flint import fmpq
 from ..errors import InputError, LimitError
 from .formula import Exact
 from .infinity import NEGATIVE_INFINITY, POSITIVE_INFINITY
-from .parsing import MAX_BITS, parse
+from .parsing import MAX_BITS
 from .printing import magnitude, rounded
 
 DOUBLE, SINGLE = 53, 24
@@ -21,6 +22,8 @@ DOUBLE, SINGLE = 53, 24
 
 def is_float(value: object) -> bool:
     """Is it a binary float of Python, NumPy, mpmath or SymPy?"""
+    if isinstance(value, float):  # asking the abstract classes below is slow
+        return True
     if isinstance(value, str | numbers.Rational):
         return False
     return isinstance(value, numbers.Real) or (
@@ -49,7 +52,7 @@ def as_printed(value: Any) -> Exact:
         if _precision(value) != DOUBLE or binary.height_bits() > 1000:
             return binary
         value = float(value)
-    return parse(str(value))
+    return fmpq(*Decimal(str(value)).as_integer_ratio())
 
 
 def meaning(value: Any) -> Exact:
