@@ -40,7 +40,8 @@ def from_arrays(
     """
     P, R = read_tensor(P, "P"), read_tensor(R, "R")
     if len(P.shape) == 2 and P.shape[0] == P.shape[1]:
-        P, R, layout = _one_action(P), _one_action(R) if R.shape == P.shape else R, "ASS"
+        P, R = _one_action(P), _one_action(R) if R.shape == P.shape else R
+        layout = "ASS"  # a chain reads the same in every layout
     axes = _axes(P.shape, layout)
     R = R.transposed(axes) if R.shape == P.shape else _by_state_or_pair(R, P.shape, axes)
     return _model(P.transposed(axes), R, states, actions, options)

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError, LimitError, listing
 from ..model import MDP, Choice, Labels, Outcome
 from ..numbers import ONE, ZERO, Exact, names_in
+from ..solvers import Problem
 from .arrays import layout_axes
 
 MAX_ENTRIES = 200_000_000
@@ -25,7 +26,7 @@ def to_arrays(model: MDP, layout: str) -> tuple[Any, Any]:
     """
     import numpy as np
 
-    axes, columns, table = layout_axes(layout), action_columns(model), list(model.table)
+    table, axes, columns = list(Problem.of(model).table), layout_axes(layout), action_columns(model)
     idle = {i for i, choices in enumerate(table) if _is_idle(i, choices)}
     ends = any(c.ends for i, choices in enumerate(table) if i not in idle for c in choices)
     if ends and not idle:

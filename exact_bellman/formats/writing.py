@@ -2,7 +2,7 @@
 
 import json
 import re
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import yaml
@@ -10,6 +10,7 @@ import yaml
 from ..errors import InputError, LimitError
 from ..model import END, MDP, Weights
 from ..numbers import GAMMA, PLAIN, names_in, text
+from ..solvers import Problem
 from .files import MAX_BYTES, FilePath, write_whole
 
 
@@ -30,13 +31,16 @@ def to_worksheet(model: MDP) -> str:
             None: [("tag:yaml.org,2002:null", re.compile(r"(~|null|Null|NULL|)\Z"))]
         }
 
-    style: dict[str, Any] = {"default_flow_style": None, "allow_unicode": True, "width": 100}
-    return str(yaml.dump(_document(model), Dumper=Dumper, sort_keys=False, **style))
+    style: dict[str, Any] = {"default_flow_style": None, "sort_keys": False, "width": 100}
+    dump: Any = partial(yaml.dump, _document(model), Dumper=Dumper, **style)
+    written: str = dump(allow_unicode=True)
+    # The reader takes a no-break space for a plain one, unless it is escaped.
+    return dump(allow_unicode=False) if "\N{NO-BREAK SPACE}" in written else written
 
 
 def save(model: MDP, path: FilePath) -> None:
     """Write the model's worksheet: as JSON if the path ends in .json, and otherwise as YAML."""
-    is_json = Path(path).suffix.lower() == ".json"
+    is_json = str(path).lower().endswith(".json")
     data = (json.dumps(_document(model)) + "\n" if is_json else to_worksheet(model)).encode()
     if len(data) > MAX_BYTES:
         raise LimitError(f"the worksheet would be past the {MAX_BYTES // 10**6} MB that load reads")
@@ -44,7 +48,7 @@ def save(model: MDP, path: FilePath) -> None:
 
 
 def _document(model: MDP) -> dict[str, Any]:
-    names = model.labels.names
+    names = Problem.of(model).states.names
     if str(END) in names:
         raise InputError(f"in a worksheet {END} ends the episode, so rename the state of that name")
     symbols = [name for name, x in model.parameter_values.items() if name in names_in(x)]

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..claims import Checker
-from ..errors import InputError, quoted
+from ..errors import InputError, UndefinedError, quoted
 from ..model import MDP
 from ..solvers import Problem
 from ..solvers.operators import q_value
 from .comparison import DEFAULT_TOL, brief, distance, mismatch, numeric_problem
-from .outputs import failing, read_policy, read_q_values, read_values
+from .outputs import read_policy, read_q_values, read_values
 
 __tracebackhide__ = __unittest = True  # pytest and unittest leave out this module's frames
 
@@ -63,12 +63,16 @@ def assert_optimal(policy: Any, model: MDP, *, tol: Any = DEFAULT_TOL, gamma: An
     """The exact value of `policy` is v*. So any tie passes, and a greedy loop at γ = 1 fails."""
     checker = Checker(model)
     optimum = checker.answers.fixed_point(numeric_problem(model, None, gamma)).v
-    with failing("the policy cannot be read"):
-        if policy is None:
-            raise InputError("it is None")
+    if policy is None:
+        raise AssertionError("the policy is None")
+    try:
         problem = Problem.of(model, read_policy(policy, model), gamma)
-    with failing("the policy is not optimal"):
         v = checker.answers.fixed_point(problem).v
+    except InputError as error:
+        reason = error.message.removeprefix("policy: ")
+        raise AssertionError(f"the policy cannot be read: {reason}") from None
+    except UndefinedError as error:
+        raise AssertionError(f"the policy is not optimal, since its {error}") from None
     if wrong := mismatch(checker, {"values": list(v), "gamma": gamma}, tol):
         lines = wrong.lines("the policy's values are not v*", "earns")
         lines += [f"  diagnosis: {fault}" for fault in _faults(checker, problem, optimum)]
@@ -80,12 +84,15 @@ def _assert_claim(
 ) -> None:
     numeric_problem(model, None, claim["gamma"])
     claim["policy"] = read_policy(claim["policy"], model)
-    with failing("the values cannot be read"):
+    try:
         claim["values"] = read(actual, model)
+    except InputError as error:
+        raise AssertionError(f"the values cannot be read: {error}") from None
     if wrong := mismatch(Checker(model), claim, tol):
         lines = wrong.lines(f"the values are not {_name(claim)}")
-        lines += [f"  diagnosis: {found.message}" for found in wrong.checked.diagnosis.findings]
-        if "float32" in str(getattr(actual, "dtype", "")) and wrong.tol < 1e-6:
+        lines += [f"  diagnosis: {cause}" for cause in wrong.causes()]
+        sample = actual[0] if isinstance(actual, list) else actual
+        if "float32" in str(getattr(sample, "dtype", "")) and float(wrong.tol) < 1e-6:
             lines.append("  note: float32 holds 7 digits, so it needs a tol such as 1e-4")
         raise AssertionError("\n".join(lines))
 

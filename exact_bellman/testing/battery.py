@@ -10,9 +10,11 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
+from ..errors import InputError
 from ..formats import from_arrays, to_arrays
 from ..formats.float_arrays import to_double
 from ..model import MDP
+from .comparison import numeric_problem
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,17 @@ class Case:
     name: str
     purpose: str
     model: MDP = field(repr=False)
+
+    def __post_init__(self) -> None:
+        problem = numeric_problem(self.model, None, None)
+        actions = list(range(len(problem.table[0])))
+        full = all([choice.action for choice in row] == actions for row in problem.table)
+        ends = any(choice.ends for row in problem.table for choice in row)
+        if ends or not full or problem.minimize or problem.gamma == 1:
+            raise InputError(
+                "a case maximizes at γ < 1, with actions 0, 1, … in every state and no end; "
+                "test any other model with to_arrays and assert_values"
+            )
 
     @staticmethod
     def of(name: str, purpose: str, P: Any, R: Any, gamma: Any) -> "Case":

@@ -17,9 +17,18 @@ LONGEST_FRACTION = 200  # bits
 
 
 class Mismatch(NamedTuple):
+    checker: Checker
     checked: CheckedClaim
     tol: Exact
     scale: Exact
+
+    def causes(self) -> list[str]:
+        """A loose tolerance fits many sweeps, so the diagnosis first tries a tight one."""
+        findings: Any = ()
+        if self.tol > (tight := exact(DEFAULT_TOL)):
+            claim = {**self.checked.claim.written, "tolerance": tight * self.scale}
+            findings = self.checker.check(claim).claims[0].diagnosis.findings
+        return [finding.message for finding in findings or self.checked.diagnosis.findings]
 
     def lines(self, heading: str, given: str = "given") -> list[str]:
         """How many cells are wrong, and the worst of them."""
@@ -52,7 +61,7 @@ def mismatch(checker: Checker, claim: dict[str, Any], tol: Any) -> Mismatch | No
     scale = max(finite, default=ZERO) or ONE
     if not checked.ok:
         checked = checker.check({**claim, "tolerance": tol * scale}).claims[0]
-    return None if checked.ok else Mismatch(checked, tol, scale)
+    return None if checked.ok else Mismatch(checker, checked, tol, scale)
 
 
 def numeric_problem(model: Any, policy: Any, gamma: Any) -> Problem:

@@ -41,13 +41,15 @@ def check_solver(
     tol, count = read_tol(tol), whole_number(random, "random", most=MAX_RANDOM)
     if not (cases := list(cases)) and not count:
         raise InputError("there are no cases to check")
+    if not all(isinstance(case, Case) for case in cases):
+        raise InputError("each of the cases must be a Case(name, purpose, model)")
     for case in chain(cases, random_cases(count, seed)):
         if (trial := _Trial(solver, case, tol)).fault:
             smallest = _shrunk(trial, lambda smaller: _Trial(solver, smaller, tol))
             raise AssertionError(
-                f"the solver fails on {case.name} ({case.purpose})\n{smallest.explanation()}\n\n"
+                f"the solver fails on {case.name} ({case.purpose}).\n"
                 "The smallest failing model, as a worksheet:\n\n"
-                + to_worksheet(smallest.case.model)
+                f"{to_worksheet(smallest.case.model)}\nThere, {smallest.explanation()}"
             ) from smallest.crash
 
 
@@ -57,27 +59,31 @@ class _Trial:
     def __init__(self, solver: Solver, case: Case, tol: Any) -> None:
         self.case, self.tol = case, tol
         self.crash: Exception | None = None
+        self.fault: Any = None
+        self.trouble = ""
         arguments = case.P, case.R, case.gamma
         try:
-            self.answer = solver(*arguments)
+            answer = solver(*arguments)
         except Exception as error:
-            self.crash = error
-        self.fault = type(self.crash) if self.crash else self._fault_of_answer()
-
-    def _fault_of_answer(self) -> Any:
+            self.fault, self.crash = type(error), error
+            self.trouble = f"it raises {type(error).__name__}: {error}"
+            return
         try:
-            values = read_values(self.answer, self.case.model)
-        except InputError:
-            return "unreadable"
-        return "wrong" if mismatch(Checker(self.case.model), {"values": values}, self.tol) else None
+            self.values = read_values(answer, case.model)
+        except InputError as error:
+            self.fault, self.trouble = "unreadable", f"the values cannot be read: {error}"
+            return
+        if mismatch(Checker(case.model), {"values": self.values}, tol):
+            self.fault = "wrong"
 
     def explanation(self) -> str:
-        try:
-            if not self.crash:
-                assert_values(self.answer, self.case.model, tol=self.tol)
-        except AssertionError as failure:
-            return str(failure)
-        return f"it raised {type(self.crash).__name__}: {self.crash}"
+        """With a diagnosis, which is too slow to make for every trial."""
+        if self.fault == "wrong":
+            try:
+                assert_values(self.values, self.case.model, tol=self.tol)
+            except AssertionError as failure:
+                return str(failure)
+        return self.trouble
 
 
 def _shrunk(trial: _Trial, attempt: Callable[[Case], _Trial]) -> _Trial:

@@ -117,3 +117,11 @@ def test_parameters_stay_symbols():
 def test_refusals(make, options, message):
     with pytest.raises(eb.InputError, match=message):
         eb.from_storm(make(), **options)
+
+
+def test_a_loop_beyond_the_goal_goes_when_the_property_is_given():
+    program = stormpy.parse_prism_program(str(FILES / "mdp/coin2-2.nm"))
+    with pytest.raises(eb.InputError, match="build the model with its property"):
+        eb.from_storm(stormpy.build_model(program), until="all_coins_equal_0")
+    model = stormpy.build_model(program, stormpy.parse_properties('Rmax=? [F "all_coins_equal_0"]'))
+    assert eb.solve(eb.from_storm(model, until="all_coins_equal_0")).v[0] == 0

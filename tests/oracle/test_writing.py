@@ -27,6 +27,7 @@ def test_random_models(plain, tmp_path):
 @given(name=st.text().filter(lambda name: name not in ("<end>", "other")))
 @example(name="null")
 @example(name="")
+@example(name="\xa0")
 @example(name="\\😀")
 @example(name="a: [b, #c\n\x85😀")
 def test_any_name(name, tmp_path):
