@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .. import theory
-from ..errors import InputError, located, quoted
+from ..errors import InputError, quoted
 from ..formats import load_claims
 from ..formats.documents import parse_document
 from ..model import MDP
@@ -66,10 +66,19 @@ def _estimate(given: str, model: MDP) -> Any:
         claims = load_claims(given, model)
         if len(claims) != 1 or claims[0].get("quantity", "v") != "v" or "values" not in claims[0]:
             raise InputError(f"--estimate takes one table of v, which {quoted(given)} is not")
-        return claims[0]["values"]
+        return _without_lines(claims[0]["values"])
     if "," in given or ":" in given:
         brackets = "{}" if given.lstrip()[0] in "[{" else "{{{}}}" if ":" in given else "[{}]"
-        with located("--estimate"):
-            return parse_document(brackets.format(given))
+        try:
+            return _without_lines(parse_document(brackets.format(given)))
+        except InputError as error:
+            raise InputError(f"--estimate: {error.message}") from None
     words = given.strip("[] ").split()
     return words[0] if len(words) == 1 and "[" not in given else words
+
+
+def _without_lines(values: Any) -> Any:
+    """A message would take their line numbers for those of the worksheet."""
+    if isinstance(values, list):
+        return list(map(_without_lines, values))
+    return dict(values) if isinstance(values, dict) else values

@@ -166,11 +166,13 @@ def by_state(
 
 def _estimate(bounds: ErrorBounds, gaps: Gaps, options: Options) -> list[Block]:
     working, undiscounted = bounds.working, bounds.problem.gamma == 1
-    residual = Math("‖Tv − v‖")
-    horizon = ["× the longest expected episode"] if undiscounted else []
+    residual = Math("‖T", "v − v‖")
+    bound: Inline = Math(residual, "/(1 − γ)")
+    if undiscounted:
+        bound = [residual, " × the longest expected episode"]
     labels: dict[str, Inline] = {
         "residual": ["residual ", residual],
-        "bound": ["bound ", residual, " ", *horizon] if horizon else ["bound ", _BOUND],
+        "bound": ["bound ", bound],
         "error": "true error",
         "loss_bound": "bound on the loss of a greedy policy",
         "loss": "true loss of the worst greedy policy",
@@ -183,9 +185,6 @@ def _estimate(bounds: ErrorBounds, gaps: Gaps, options: Options) -> list[Block]:
         *tabulated([], rows, list, "lrr", options),
         *by_state(bounds, _vectors(working, gaps), options),
     ]
-
-
-_BOUND = Math("‖Tv − v‖/(1 − γ)")
 
 
 def _applies(bounds: ErrorBounds, name: str) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import listing
-from ..numbers import Algebraic, Infinite, Vector, names_in
+from ..numbers import Algebraic, Infinite, Vector, names_in, text
 from ..theory import (
     AverageReward,
     ErrorSplit,
@@ -121,7 +121,7 @@ def _projection(found: Projection, options: Options) -> list[Block]:
 
 def _real(value: Any, options: Options) -> Inline:
     roughly = approximate(value, options)
-    return [number(value), f" ({roughly})" if roughly else ""]
+    return [number(value), f" ({roughly})" if roughly not in ("", text(value)) else ""]
 
 
 @view.register

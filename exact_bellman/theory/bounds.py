@@ -12,19 +12,22 @@ longest expected length w(s) takes the place of H, and ‖vₖ − v̄‖ ≤ H 
 H = max w.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import isqrt
 
-from ..errors import NoAnswerError
+from ..errors import LimitError, NoAnswerError
 from ..numbers import ONE, ZERO, Exact, Vector
+from ..progress import report
 from ..solvers import Problem
 from ..solvers.optimality import FixedPoint, fixed_point
 from ..solvers.solution import greedy_choices
-from ..solvers.sweeps import apply_operator
+from ..solvers.sweeps import apply_operator, refuse_too_many
 from .episodes import episode_lengths, why_endless
 from .norms import difference, highest, largest, sup_norm, weighted_norm
 from .results import can_end
+
+MAX_KEPT = 25 * 10**7  # states × sweeps², since each sweep makes the numbers longer
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Limit:
     @cached_property
     def v(self) -> Vector:
         return fixed_point(self.problem).v
+
+    @cached_property
+    def can_end(self) -> bool:
+        return can_end(self.problem)
 
     @cached_property
     def why_no_bound(self) -> str | None:
@@ -136,16 +143,19 @@ class Estimate:
         self._optimality()
         return 2 * (self.limit.horizon - 1) * self.residual
 
-    def onward(self, in_place: bool = False) -> Iterator["Estimate"]:
-        """This estimate as v₀, then v₁, v₂, … without end."""
-        latest = self
-        while True:
-            yield latest
-            v = apply_operator(self.limit.problem, latest.v, True) if in_place else latest.backup
-            latest = Estimate(self.limit, v, latest.sweep + 1, self)
+    def with_sweeps(self, count: int) -> list["Estimate"]:
+        """This estimate as v₀, and then `count` sweeps."""
+        refuse_too_many(self.limit.problem, count)
+        if count > (most := isqrt(MAX_KEPT // len(self.v))):
+            raise LimitError(f"at most {most:,} exact sweeps of this model can be listed")
+        listed = [self]
+        for k in range(1, count + 1):
+            report(f"sweep {k:,} of {count:,}")
+            listed.append(Estimate(self.limit, listed[-1].backup, k, self))
+        return listed
 
     def _most(self, d: Vector) -> Exact:
-        if not can_end(self.limit.problem):
+        if not self.limit.can_end:
             return highest(d)
         return highest(Vector([*d.numerators, ZERO], d.denominator))
 

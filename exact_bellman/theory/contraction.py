@@ -21,7 +21,7 @@ from ..model import MDP
 from ..numbers import GAMMA, ONE, ZERO, Exact, Vector, names_in, substitute, to_sympy, whole_number
 from ..numbers.vector import common_denominator
 from ..solvers import Problem, Values
-from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, sweep_zero
+from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, refuse_too_many, sweep_zero
 from .episodes import episode_lengths, paying, why_endless
 from .estimates import read_weights
 from .norms import depends_on, difference, highest, is_never_negative, is_rational, largest
@@ -34,6 +34,9 @@ NORMS = ("sup", "weighted", "span")
 class Witness(NamedTuple):
     u: Mapping[Hashable, Any]
     v: Mapping[Hashable, Any]
+
+    def __repr__(self) -> str:
+        return f"u\n{self.u!r}\nv\n{self.v!r}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -154,6 +157,7 @@ def contraction_of(
     if not isinstance(norm, str) or norm.lower() not in NORMS:
         raise unknown("norm", norm, NORMS)
     norm, steps = norm.lower(), whole_number(steps, "steps", least=1, most=MAX_SWEEPS)
+    refuse_too_many(paying(problem, ZERO), steps)
     if weights is not None:
         if norm == "span":
             raise InputError("the span seminorm takes no weights")

@@ -3,20 +3,17 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from ..errors import NoAnswerError
 from ..model import MDP, ByState
 from ..numbers import ZERO, whole_number
-from ..solvers.sweeps import refuse_too_many
+from ..solvers.sweeps import MAX_SWEEPS
 from .bounds import Estimate, Limit
 from .contraction import Contraction, contraction_of
 from .estimates import read_v
 from .needed import Needed, read_epsilon
 from .results import Published, Result, problem_of
-
-MAX_LISTED_SWEEPS = 10_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,10 +87,9 @@ def convergence(
     Residuals and true errors are there even where, at γ = 1, the bounds are not.
     """
     problem = problem_of(model, policy, gamma)
-    sweeps = whole_number(sweeps, "sweeps", most=MAX_LISTED_SWEEPS)
-    refuse_too_many(problem, sweeps)
+    sweeps = whole_number(sweeps, "sweeps", most=MAX_SWEEPS)
     first = Estimate(Limit(problem), read_v(model, problem, ZERO if start is None else start))
     needed = None if epsilon is None else Needed(model, problem, first, read_epsilon(epsilon))
     constant = contraction_of(model, problem, norm, steps)
-    listed = tuple(ErrorBounds(model, problem, v) for v in islice(first.onward(), sweeps + 1))
+    listed = tuple(ErrorBounds(model, problem, v) for v in first.with_sweeps(sweeps))
     return Convergence(model, problem, constant, listed, needed)

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flint import fmpz
-
 from ..errors import InputError, listing, located, quoted
 from ..model import MDP
 from ..model.labels import as_list, is_list
@@ -12,6 +10,7 @@ from ..model.values import by_number, is_blank
 from ..numbers import ZERO, Exact, Infinite, Vector, binary_value, is_float
 from ..solvers import Problem, Values
 from ..solvers.sweeps import sweep_zero
+from .norms import is_rational
 from .results import live_states
 
 QTable = list[list[Exact]]  # by state and choice; a terminal state's one entry is its value
@@ -28,8 +27,11 @@ def read_entry(model: MDP, raw: Any, gamma: Exact) -> Exact:
 
 def read_v(model: MDP, problem: Problem, v: Any, *, missing: Exact = None) -> Vector:
     """One number for all states, or one for each. Terminal states keep their own values."""
-    if isinstance(v, Values) and v.model is model and isinstance(v.vector.denominator, fmpz):
-        return v.vector
+    if isinstance(v, Values) and v.model is model and is_rational(v.vector):
+        if all(v.vector[i] == value for i, value in model.pinned.items()):
+            return v.vector  # as it is, without reducing its long fractions
+    elif isinstance(v, str) and v in (*model.named_weights, "uniform"):
+        raise InputError(f"expected an estimate of v; give a policy as policy={v!r}")
     live = live_states(problem)
     values = [ZERO] * len(model.states)
     with located("estimate"):

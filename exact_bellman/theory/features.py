@@ -10,6 +10,7 @@ from ..numbers import ONE, ZERO, Exact, Vector
 from ..solvers import Problem
 from ..solvers.recurrence import recurrent_classes, stationary
 from .estimates import read_entry, read_weights
+from .norms import symbols_in
 from .results import chain_of, live_states
 
 MAX_FEATURES = 200
@@ -28,6 +29,8 @@ def read_features(model: MDP, problem: Problem, features: Any) -> tuple[tuple[Ex
                 if len(row) > MAX_FEATURES:
                     raise LimitError(f"there may be at most {MAX_FEATURES} features")
                 rows[i] = tuple(model.read_value(x, problem.gamma) for x in row)
+                if symbols_in(rows[i]):
+                    raise InputError("a feature must be a number; give its symbols a value")
         sizes = sorted(set(map(len, rows.values())))
         if len(sizes) != 1 or sizes == [0]:
             raise InputError(

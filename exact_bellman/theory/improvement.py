@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import NoAnswerError
 from ..model import MDP, Choice, Table, Weights
-from ..numbers import ONE
+from ..numbers import ONE, names_in
 from ..solvers import Problem, Values, optimality
 from ..solvers.solution import action_values, actions_of
 from ..solvers.total_reward import names
@@ -50,7 +50,10 @@ def policy_iteration(model: MDP, policy: Any = None, *, gamma: Any = None) -> It
 
     An action that ties for best is kept. Any other gives way to the first of the best.
     """
-    return steps_from(model, problem_of(model, "uniform" if policy is None else policy, gamma))
+    problem = problem_of(model, "uniform" if policy is None else policy, gamma)
+    if names_in(problem.gamma) and not model.is_chain:
+        raise NoAnswerError("the steps depend on γ; give it a value, or see policy_regions")
+    return steps_from(model, problem)
 
 
 def steps_from(model: MDP, problem: Problem) -> Iterator[PolicyStep]:

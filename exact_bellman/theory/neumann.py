@@ -10,7 +10,6 @@ sweep k + 1 adds.
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from ..model import MDP
@@ -35,8 +34,8 @@ class Series:
         refuse_too_many(limit.problem, count)
         return Series(Estimate(limit, sweep_zero(limit.problem)), count)
 
-    def terms(self, count: int) -> list[Vector]:
-        return [partial.residuals for partial in islice(self.zero.onward(), count)]
+    def terms(self) -> list[Vector]:
+        return [partial.residuals for partial in self.zero.with_sweeps(self.count)[:-1]]
 
     def term(self, k: int) -> Vector:
         return Estimate(self.zero.limit, last_two_sweeps(self.zero.limit.problem, k)[1]).residuals
@@ -70,7 +69,7 @@ class Neumann(Result):
     @cached_property
     def terms(self) -> tuple[Mapping[Hashable, Any], ...]:
         """The terms of the partial sum."""
-        return tuple(Values(self.model, x) for x in self.working.terms(self.working.count))
+        return tuple(Values(self.model, x) for x in self.working.terms())
 
     def terms_needed(self, epsilon: Any) -> Needed:
         """How many terms leave a tail of at most ε."""

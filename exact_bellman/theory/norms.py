@@ -31,6 +31,11 @@ def is_finite(x: Vector) -> bool:
     return not any(isinstance(entry, Infinite) for entry in x.numerators)
 
 
+def over_a_number(v: Vector) -> Vector:
+    """Without a polynomial as its denominator, so that its numerators mix with any formula."""
+    return v if is_rational(v) else Vector(list(v))
+
+
 def highest(x: Vector) -> Exact:
     return x.over_denominator(max(x.numerators)) if is_rational(x) else largest(x)
 
@@ -80,7 +85,7 @@ def symbols_in(values: Iterable[Exact]) -> set[str]:
 def depends_on(symbols: Iterable[str]) -> NoAnswerError:
     names = listing("γ" if name == "gamma" else name for name in sorted(symbols))
     return NoAnswerError(
-        f"the answer needs a sign or a largest entry, which depends on the value of {names}; "
+        f"the answer needs a sign or a largest entry, which may depend on the value of {names}; "
         "give a value"
     )
 

@@ -18,6 +18,7 @@ from ..solvers.optimality import fixed_point
 from ..solvers.solution import action_values, actions_of
 from ..solvers.sweeps import apply_operator
 from .estimates import QTable, read_q, read_v
+from .norms import over_a_number
 from .results import problem_of
 
 ByPair = Mapping[tuple[Hashable, Hashable], Any]
@@ -82,7 +83,7 @@ def advantage(problem: Problem, v: Vector, i: int, k: int) -> Exact:
 def greedy_for(problem: Problem, v: Vector) -> Table:
     """The best of all the model's choices, whatever the problem's policy."""
     refuse_both_infinities(v)
-    return keep_best(problem.table, backup_from(v, problem.gamma), problem.best)
+    return keep_best(problem.table, backup_from(over_a_number(v), problem.gamma), problem.best)
 
 
 def refuse_both_infinities(v: Vector) -> None:

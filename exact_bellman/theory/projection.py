@@ -125,7 +125,7 @@ class Approximation:
         if not has_symbols(self.M):
             return Spectrum(self.M).radius()
         column = [row[0] for row in self.features]
-        if len(self.M) == 1 and not has_symbols([column]) and min(column) * max(column) >= 0:
+        if len(self.M) == 1 and min(column) * max(column) >= 0:
             return self.M[0][0]  # one feature of one sign makes it positive
         raise depends_on(symbols_in(x for row in self.M for x in row))
 

@@ -21,7 +21,7 @@ from ..solvers.recurrence import recurrent_classes
 from ..solvers.total_reward import names
 from .bounds import Estimate, Limit
 from .estimates import read_v
-from .norms import is_finite, is_rational
+from .norms import is_finite, over_a_number
 from .results import Published, Result, chain_of, problem_of
 
 
@@ -34,7 +34,7 @@ class Moments:
         chain_of(limit.problem, "a sampled backup")
         if v is None and not is_finite(limit.v):
             raise NoAnswerError("v is infinite at γ = 1; give a finite estimate, or take γ < 1")
-        return Moments(Estimate(limit, _over_a_number(limit.v) if v is None else v))
+        return Moments(Estimate(limit, over_a_number(limit.v) if v is None else v))
 
     @property
     def td_target_mean(self) -> Vector:
@@ -67,9 +67,9 @@ class Moments:
                     f"at γ = 1 the return has no variance: {names(problem.states, paid)} can pay "
                     "again and again for ever; take γ < 1"
                 )
-        theta = _one_step_variance(problem, _over_a_number(self.return_mean))
+        theta = _one_step_variance(problem, over_a_number(self.return_mean))
         steps = [c._replace(reward=x + ZERO) for c, x in zip(chain, theta.numerators, strict=True)]
-        total = _over_a_number(evaluate(steps, problem.gamma**2, problem.states))
+        total = over_a_number(evaluate(steps, problem.gamma**2, problem.states))
         return Vector.cleared(total.numerators, total.denominator * theta.denominator)
 
 
@@ -111,8 +111,3 @@ def _one_step_variance(problem: Problem, v: Vector) -> Vector:
         return square - mean * mean
 
     return Vector.cleared([variance(row[0]) for row in problem.choices], v.denominator**2)
-
-
-def _over_a_number(v: Vector) -> Vector:
-    """Without a polynomial as its denominator, so that its numerators mix with any formula."""
-    return v if is_rational(v) else Vector(list(v))

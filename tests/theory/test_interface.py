@@ -151,3 +151,9 @@ def test_bounds_says_why_there_are_none(run):
     shown = run("bounds", "sb-gridworld-4x4").stdout
     assert "merely non-expansive" in shown
     assert "there is no such bound" in shown
+
+
+def test_a_bad_estimate_is_not_blamed_on_a_line_of_the_worksheet(run):
+    result = run("bounds", "two-state", "--estimate", "1,2,3")
+    assert result.exit_code == 2
+    assert result.stderr == "error: two-state: estimate: there are 3 entries for 2 states\n"

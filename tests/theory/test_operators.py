@@ -65,3 +65,16 @@ def test_a_float_counts_to_its_last_bit_and_text_is_exact():
 def test_bad_estimates_are_refused(v, message):
     with pytest.raises(eb.InputError, match=message):
         eb.backup(eb.example("two-state"), v)
+
+
+def test_a_result_used_as_an_estimate_gets_the_terminal_values():
+    model = eb.MDP([("s", "go", "end", 1, 0)], terminal={"end": 4}, gamma="1/2")
+    tail = eb.neumann(model, terms=0).tail
+    assert (tail["end"], eb.backup(model, tail)["s"]) == (0, 2)
+
+
+def test_comparing_actions_needs_a_value_of_gamma():
+    model = eb.example("cs188-racecar").with_gamma("symbolic")
+    for ask in (eb.greedy, eb.policy_iteration):
+        with pytest.raises(eb.NoAnswerError, match="γ"):
+            ask(model, policy="uniform")
