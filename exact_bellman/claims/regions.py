@@ -42,6 +42,10 @@ class Interval(NamedTuple):
         start = max([low, *(s.high for s in inside if s.high <= low + self.slacks[0])])
         end = min([high, *(s.low for s in inside if s.low >= high - self.slacks[1])])
         wrong = [span for span in inside if not start < end or _overlap(span, Span(start, end))]
+        wrong = [
+            Span(s.low, s.high, s.has_low and s.low != low, s.has_high and s.high != high)
+            for s in wrong
+        ]
         return wrong, bool(inside) and not wrong
 
 
@@ -145,7 +149,7 @@ def _formula_cell(
         cell = judged(state, typed, values[right[0]])
         note = f"it holds for {right[0].text(name)}"
         return replace(cell, verdict="rounded", note=note) if rounded else cell
-    cell = judged(state, typed, values[wrong[0]])
+    cell = judged(state, typed, next(x for s, x in values.items() if s[:2] == wrong[0][:2]))
     if len(values) == 1:
         return cell
     note = f"the exact entry is for {wrong[0].text(name)}"

@@ -213,3 +213,15 @@ def test_a_reward_has_no_evident_range(gamma):
     rows = [GAMBLE[0], ("s", "other", "s", 1, 0), ("u", "x", "s", 1, 9), ("u", "y", "s", 1, "t")]
     with pytest.raises(eb.NoAnswerError, match="policy_regions"):
         eb.solve(in_t(rows, gamma))
+
+
+def test_a_piecewise_optimum_is_in_the_users_own_symbol():
+    own = sympy.Symbol("gamma", positive=True)
+    assert eb.solve(eb.example("puterman-two-state"), gamma=own).v["s1"].free_symbols == {own}
+
+
+def test_q_is_finite_where_the_way_to_an_infinite_value_is_cut():
+    rows = [("s", "x", "up", "(2t-1)^2", 0), ("s", "x", eb.END, "1-(2t-1)^2", 3)]
+    rows += [("s", "y", "up", 1, 0), ("up", "-", "up", 1, 1)]
+    q = eb.solve(in_t(rows)).q["s", "x"]
+    assert [q.subs(t, Rational(k, 4)) for k in (1, 2, 3)] == [oo, 3, oo]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_poly
 
 from ...model import Choice
-from ...numbers import Algebraic, Exact, Formula, Infinite, Real, Vector, text
+from ...numbers import Algebraic, Exact, Formula, Infinite, Real, Vector, names_in, text, to_sympy
 from ...numbers.algebraic import vanishes
 from ..operators import q_value
 from .places import top_and_bottom
@@ -86,6 +86,11 @@ class Piece(NamedTuple):
 
     def _settled(self, value: Exact) -> Exact:
         return _at(value, self.low) if self.is_point and isinstance(self.low, fmpq) else value
+
+
+def in_sympy(value: Exact, name: str) -> Any:
+    """A value in SymPy, in the user's own symbol if `name` came from one."""
+    return to_sympy(Formula((name,), value.top, value.bottom) if names_in(value) else value)
 
 
 def is_zero_at(value: Exact, x: Real) -> bool:

@@ -6,7 +6,7 @@ from ...errors import NoAnswerError
 from ...model import Table
 from ...numbers import Exact, Formula, Infinite, to_sympy
 from ..conditions import Condition
-from .pieces import Piece, branches
+from .pieces import Piece, branches, in_sympy
 from .results import PolicyRegions
 
 
@@ -19,8 +19,11 @@ def piecewise(regions: PolicyRegions, entry: Callable[[Piece], Exact]) -> object
     cases = []
     for span, value in earlier:
         relation = Eq if span.low == span.high else Le if span.has_high else Lt
-        cases.append((to_sympy(value), relation(symbol, to_sympy(span.high), evaluate=False)))
-    return Piecewise(*cases, (to_sympy(last), True), evaluate=False) if cases else to_sympy(last)
+        cases.append(
+            (in_sympy(value, regions.over), relation(symbol, to_sympy(span.high), evaluate=False))
+        )
+    otherwise = in_sympy(last, regions.over)
+    return Piecewise(*cases, (otherwise, True), evaluate=False) if cases else otherwise
 
 
 def range_conditions(regions: PolicyRegions) -> tuple[Condition, ...]:

@@ -9,7 +9,7 @@ from ...errors import InputError, NoAnswerError
 from ...model import MDP, ByState, Displayed
 from ...numbers import GAMMA, Exact, Real, exact, names_in, text, to_sympy
 from ..problem import Problem
-from .pieces import Piece, Span, runs
+from .pieces import Piece, Span, in_sympy, runs
 
 Actions = tuple[Hashable, ...]
 
@@ -28,7 +28,7 @@ class _Part(Displayed):
     @cached_property
     def v(self) -> Mapping[Hashable, Any]:
         """v* in closed form."""
-        return ByState(self.model.labels, lambda i: to_sympy(self.piece.value(i)))
+        return ByState(self.model.labels, lambda i: in_sympy(self.piece.value(i), self.over))
 
     def actions(self, i: int) -> Actions:
         """The best actions of state number i."""
