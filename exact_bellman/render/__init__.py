@@ -8,7 +8,7 @@ from typing import Any
 
 from . import models, reports, solutions, theory, worked  # noqa: F401 (they register their views)
 from .document import Options, data, view
-from .html import write_html
+from .html import write_html, write_html_page
 from .latex import write_latex, write_latex_document
 from .markdown import write_markdown
 from .terminal import write_text
@@ -29,7 +29,7 @@ WRITERS = {
     "markdown": write_markdown,
     "latex": write_latex_document,
     "latex-fragment": write_latex,
-    "html": write_html,
+    "html": write_html_page,
 }
 
 
@@ -53,7 +53,9 @@ def to_markdown(result: Any, **options: Any) -> str:
 
 
 def to_html(result: Any, **options: Any) -> str:
-    return rendered(result, "html", Options(**options))
+    """A fragment for a notebook or your own page. It needs no script and no style sheet."""
+    settings = Options(**options)
+    return write_html(view(result, settings), settings)
 
 
 def to_latex(result: Any, *, fragment: bool = False, **options: Any) -> str:

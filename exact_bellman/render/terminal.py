@@ -14,10 +14,10 @@ _RAISED = dict(zip("0123456789-−k*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻ᵏ*", 
 
 
 def write_text(blocks: Sequence[Block], options: Options) -> str:
-    return _Terminal(options).write(blocks)
+    return Terminal(options).write(blocks)
 
 
-class _Terminal(Writer):
+class Terminal(Writer):
     def script(self, content: str, raised: bool) -> str:
         small = _RAISED if raised else _LOWERED
         if set(content) <= small.keys():

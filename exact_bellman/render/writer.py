@@ -24,6 +24,7 @@ from .document import (
 
 LONGEST_NUMBER = 48
 LONGEST_FORMULA = 240
+_LONG_RUN = re.compile("[0-9]{24,}")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -75,10 +76,21 @@ class Writer(ABC):
         whole = text(value)
         longest = LONGEST_FORMULA if isinstance(value, Formula | Algebraic) else LONGEST_NUMBER
         if self.options.full or len(whole) <= longest:
-            return whole if self.notation is PRETTY else text(value, self.notation)
+            return whole if self.notation is PRETTY else self.spelled(value)
         self.shortened = True
-        short = re.sub(r"[0-9]{24,}", lambda run: f"{run[0][:8]}…[{len(run[0])} digits]", whole)
+        terms = re.split("(?= [-+] )", self.flat(value))
+        first, last = "".join(terms[:2]), terms[-1]
+        if len(terms) > 3 and not _LONG_RUN.search(first + last):
+            return first + self.symbols(" …") + last
+        short = _LONG_RUN.sub(lambda run: f"{run[0][:8]}…[{len(run[0])} digits]", whole)
         return self.name(short if len(short) <= 60 else f"{short[:36]} … {short[-20:]}")
+
+    def spelled(self, value: Exact) -> str:
+        return text(value, self.notation)
+
+    def flat(self, value: Exact) -> str:
+        """With a/b for any stacked fraction."""
+        return text(value, self.notation._replace(fraction=""))
 
     def escape(self, raw: str) -> str:
         return raw

@@ -1,0 +1,69 @@
+"""Names stay text in the terminal, Markdown and HTML."""
+
+import re
+from html import unescape
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.cells import cell_len
+
+import exact_bellman as eb
+from tests.render import samples
+
+TAGS = {"div", "h3", "h4", "p", "br", "span", "strong", "sub", "sup"}
+TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
+
+
+def from_markdown(result):
+    return MarkdownIt("commonmark").enable("table").render(eb.to_markdown(result))
+
+
+def cells(page):
+    return {unescape(cell) for cell in re.findall("<td[^>]*>([^<]*)</td>", page)}
+
+
+@pytest.mark.parametrize("kind", samples.with_names())
+@pytest.mark.parametrize("write", [eb.to_html, from_markdown])
+def test_each_name_fills_a_cell_and_makes_no_tag(kind, write):
+    page = write(samples.with_names()[kind])
+    assert cells(page) >= set(samples.NAMES)
+    assert set(re.findall(r"</?(\w+)", page)) <= TAGS
+
+
+def test_names_in_markdown_formulas():
+    page = unescape(from_markdown(samples.with_names()["sweeps"]))
+    for name in samples.NAMES:
+        expected = rf"$q_{{1}}(\text{{{name}, stay}})" if name.isalpha() else f"q₁({name}, stay)"
+        assert expected in page
+
+
+def test_a_markdown_line_never_becomes_a_list():
+    names = ["- a", "1. b", "+ c"]
+    model = eb.MDP([("s", "go", name, "1/3", 0) for name in names], terminal=names, gamma=1)
+    page = from_markdown(model)
+    assert all(f"{name} is terminal" in page for name in names)
+
+
+def test_terminal_columns_line_up():
+    text = str(samples.with_names()["solve"])
+    rows = text.split("\n\n")[-1].splitlines()[1:]
+    assert [row.split()[0] for row in rows] == samples.NAMES
+    assert len({cell_len(row[: row.index(".")]) for row in rows}) == 1
+
+
+def test_control_characters_are_spelled_out():
+    text = str(eb.solve(samples.named(["\x1b[31m", "b"])))
+    assert "\x1b" not in text
+    assert r"\x1b[31m" in text
+
+
+def test_a_long_formula_is_cut_between_terms():
+    solution = samples.large()["closed forms"]
+    whole = eb.to_text(solution, full=True)
+    cut = re.findall(r"^  r\dc\d  (.*) …( .*)$", str(solution), re.MULTILINE)
+    assert len(cut) == 25
+    assert all(f"{first} " in whole and f"{last}\n" in f"{whole}\n" for first, last in cut)
+
+
+def test_the_html_page_names_its_encoding(run):
+    assert '<meta charset="utf-8">' in run("solve", "two-state", "--format", "html").stdout
