@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq_poly
 
 from ..model import Choice, Table
-from ..numbers import ZERO, Exact, Vector
+from ..numbers import Exact, Vector
 from .problem import Best
 
 Score = Callable[[Choice], Any]
@@ -19,7 +19,7 @@ Score = Callable[[Choice], Any]
 
 def expected(choice: Choice, values: Sequence[Any]) -> Any:
     """Σ P(s′|s, a) v(s′)."""
-    total = ZERO
+    total: Any = 0
     for j, p in choice.successors:
         total += p * values[j]
     return total

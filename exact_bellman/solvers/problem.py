@@ -6,14 +6,14 @@
 T^π is T* on the chain that π induces, so one operator serves both.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from ..errors import InputError, quoted
 from ..model import MDP, Labels, Table, Weights, induced
-from ..numbers import Exact
+from ..numbers import ZERO, Exact
 
 Best = Callable[[Iterable[Any]], Any]
 
@@ -47,6 +47,12 @@ class Problem:
     def is_linear(self) -> bool:
         """Is there nothing left to choose?"""
         return all(len(choices) == 1 for choices in self.choices)
+
+    def combined(self, i: int, q: Sequence[Exact]) -> Exact:
+        """v(i) from the q of each of its actions: the policy's average, or the best."""
+        if self.weights is None:
+            return self.best(q)
+        return sum((weight * q[k] for k, weight in self.weights[i]), ZERO)
 
     @property
     def best(self) -> Best:

@@ -1,10 +1,11 @@
 """Value iteration: vₖ₊₁ = T vₖ, from v₀ = 0 with terminal states at their values."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from ..errors import LimitError, located
 from ..model import MDP
@@ -23,12 +24,16 @@ MAX_BIT_WORK = 3 * 10**12  # the same, times the length of the numbers
 
 def apply_operator(problem: Problem, v: Vector, in_place: bool = False) -> Vector:
     """T v. In place, each state in turn sees the new values of the states before it."""
+    return Vector.cleared(_backed_up(problem, v, in_place), v.denominator)
+
+
+def _backed_up(problem: Problem, v: Vector, in_place: bool = False) -> list[Any]:
     values = list(v.numerators)
     backup = backup_from(Vector(values, v.denominator) if in_place else v, problem.gamma)
     best = problem.best
     for i, choices in enumerate(problem.choices):
         values[i] = backup(choices[0]) if len(choices) == 1 else best(map(backup, choices))
-    return Vector.cleared(values, v.denominator)
+    return values
 
 
 def sweep_zero(problem: Problem, start: Vector | None = None) -> Vector:
@@ -47,9 +52,45 @@ def sweeps(
 ) -> Iterator[Vector]:
     """v₀, v₁, … without end."""
     v = sweep_zero(problem, start)
+    yield v
+    yield (v := apply_operator(problem, v, in_place))
+    whole = None if in_place or not isinstance(v.denominator, fmpz) else _in_integers(problem)
+    while whole is None:
+        yield (v := apply_operator(problem, v, in_place))
+    scaled, scale = whole
     while True:
-        yield v
-        v = apply_operator(problem, v, in_place)
+        tops, common = _backed_up(scaled, v), scale
+        for top in tops:
+            if (common := common.gcd(top)) == 1:
+                break
+        yield (
+            v := Vector(
+                [x // common for x in tops] if common != 1 else tops,
+                v.denominator * (scale // common),
+            )
+        )
+
+
+def _in_integers(problem: Problem) -> tuple[Problem, fmpz] | None:
+    """L·T and L, with every entry whole. Sweeps are several times faster without fractions."""
+    choices = [choice for row in problem.choices for choice in row]
+    entries = [
+        x for c in choices for x in (c.reward, *(problem.gamma * p for _, p in c.successors))
+    ]
+    if not all(isinstance(x, fmpq) for x in entries):
+        return None
+    whole = Vector.cleared(entries)
+    if whole.denominator.bit_length() > 256:
+        return None
+    take = iter(whole.numerators).__next__
+    table = [
+        [
+            c._replace(reward=take(), successors=tuple((j, take()) for j, _ in c.successors))
+            for c in row
+        ]
+        for row in problem.choices
+    ]
+    return replace(problem, table=table, weights=None, gamma=1), whole.denominator
 
 
 def last_two_sweeps(

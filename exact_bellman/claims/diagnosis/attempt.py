@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from flint import fmpq
+
 from ...numbers import Exact, Vector
 from ...solvers.problem import Problem
 from ...solvers.written import WrittenBackup, q_between, seen_from, written_backup
@@ -68,6 +70,16 @@ class Attempt:
     @cached_property
     def wrong(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_wrong]
+
+    @cached_property
+    def numeric_rows(self) -> dict[int, list[Typed]]:
+        """For each non-terminal state that the claim settles in numbers: its v, or all its q."""
+        rows: dict[int, list[Typed]] = {}
+        for i, _, cell in sorted(self.entries, key=lambda entry: entry[:2]):
+            if isinstance(cell.typed.value, fmpq) and i not in self.claim.model.pinned:
+                rows.setdefault(i, []).append(cell.typed)
+        table, of_v = self.problem.table, self.claim.quantity == "v"
+        return {i: row for i, row in rows.items() if of_v or len(row) == len(table[i])}
 
     @cached_property
     def transitions(self) -> int:

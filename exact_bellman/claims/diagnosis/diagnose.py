@@ -2,15 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import count, islice
-from operator import ge, gt, le, lt, ne
+from dataclasses import dataclass, field, replace
 
-from flint import fmpq
-
-from ...errors import InputError
-from ...numbers import Exact, Formula, names_in, substitute
-from ...solvers.conditions import conditions
+from ...errors import InputError, listing
+from ...numbers import Exact
 from ...solvers.written import WrittenBackup
 from ..cells import Cell
 from . import mistakes, reward_timing  # noqa: F401 (they register themselves)
@@ -19,13 +14,13 @@ from .other_sweeps import other_sweep
 from .own_values import own_values
 from .residuals import culprit, residuals
 from .roundings import loose_roundings, rounded_steps
+from .symbols import at_point, difference, differs_at
 from .trials import NO_RESULT, mistakes_that_fit
+from .variants import MISTAKES
 
 MOST_TRANSITIONS = 50_000
 MOST_TERMS = 1_000_000  # sweeps × transitions
 MOST_STATES_UNSCREENED = 1000  # where each mistake needs a solve of its own
-
-_RELATIONS = {">=": ge, ">": gt, "<=": le, "<": lt, "!=": ne}
 
 
 @dataclass(frozen=True)
@@ -47,32 +42,45 @@ def diagnose(attempt: Attempt) -> Diagnosis:
     wrong = [cell for cell in attempt.cells if cell.verdict == "wrong"]
     if not wrong:
         return Diagnosis()
-    findings = list(loose_roundings(attempt))
-    with suppress(*NO_RESULT):
-        if attempt.entries:
-            return _of_backups(attempt, findings)
-    return Diagnosis(tuple(findings), False, wrong[0], **_closed_form(attempt, wrong[0]))
+    diagnosis = Diagnosis(tuple(loose_roundings(attempt)), first=wrong[0])
+    if attempt.entries:
+        with suppress(*NO_RESULT):
+            diagnosis = _of_backups(attempt, diagnosis.findings, _worth_trying(attempt, wrong[0]))
+    first = diagnosis.first or wrong[0]
+    if (gap := difference(first)) is not None:
+        return replace(diagnosis, difference=gap, witness=differs_at(attempt, first))
+    return diagnosis
 
 
-def _of_backups(attempt: Attempt, findings: list[Finding]) -> Diagnosis:
+def _worth_trying(attempt: Attempt, wrong: Cell) -> set[str]:
+    """A mistake that gives a closed form also gives its value at any one point."""
+    if difference(wrong) is not None and (point := differs_at(attempt, wrong, least=11)):
+        with suppress(InputError):  # another cell has a pole there
+            return {"other-gamma", *(f.id for f in diagnose(at_point(attempt, point)).findings)}
+    return {*MISTAKES, "other-sweep"}
+
+
+def _of_backups(attempt: Attempt, roundings: tuple[Finding, ...], ids: set[str]) -> Diagnosis:
     claim, own = attempt.claim, own_values(attempt)
 
     def is_carried(entry: Entry) -> bool:
-        follows = own and own.backup(attempt.problem, entry.i, entry.k)
+        follows = own and own.is_tainted and own.backup(attempt.problem, entry.i, entry.k)
         return bool(follows and follows.tainted and follows.admits(entry.typed))
 
     carried = list(filter(is_carried, attempt.wrong))
     carried_places = {entry[:2] for entry in carried}
     slips = [entry for entry in attempt.wrong if entry[:2] not in carried_places]
     fixed = claim.sweep is None and claim.quantity == "v"
-    if searched := _is_searchable(attempt, fixed):
-        fitting = list(mistakes_that_fit(attempt, own, slips))
-        findings = [*findings, *fitting, *other_sweep(attempt), *rounded_steps(attempt)]
-        if carried and (not slips or any(finding.is_local for finding in fitting)):
-            places = "; ".join(map(attempt.place, carried[:12])) + "; …" * (len(carried) > 12)
-            message = f"a right backup of the writer's own wrong values gives {places}"
-            findings.append(Finding("carried-error", message))
+    findings = list(roundings)
+    if searched := _is_searchable(attempt):
+        findings += mistakes_that_fit(attempt, ids, own, slips)
+        findings += other_sweep(attempt) if "other-sweep" in ids else ()
+        findings += rounded_steps(attempt)
         findings.sort(key=lambda finding: finding.is_local)
+    if carried and (not slips or any(finding.is_local for finding in findings)):
+        places = listing(map(attempt.place, carried))
+        message = f"a right backup of the writer's own wrong values gives {places}"
+        findings.append(Finding("carried-error", message))
     first = (slips or attempt.wrong)[0]
     return Diagnosis(
         tuple(findings),
@@ -82,35 +90,14 @@ def _of_backups(attempt: Attempt, findings: list[Finding]) -> Diagnosis:
         tuple(entry.cell for entry in carried),
         residuals(attempt) if fixed else {},
         culprit(attempt) if fixed else None,
-        **_closed_form(attempt, first.cell),
     )
 
 
-def _is_searchable(attempt: Attempt, fixed: bool) -> bool:
-    model = attempt.claim.model
-    screened = fixed and len(attempt.entries) + len(model.pinned) >= len(model.states)
+def _is_searchable(attempt: Attempt) -> bool:
+    model, sweep = attempt.claim.model, attempt.claim.sweep
+    whole = len({entry.i for entry in attempt.entries} | model.pinned.keys()) == len(model.states)
     return (
         attempt.transitions <= MOST_TRANSITIONS
-        and attempt.transitions * (attempt.claim.sweep or 0) <= MOST_TERMS
-        and (
-            screened
-            or attempt.claim.sweep is not None
-            or len(model.states) <= MOST_STATES_UNSCREENED
-        )
+        and attempt.transitions * (sweep or 0) <= MOST_TERMS
+        and (whole or sweep is not None or len(model.states) <= MOST_STATES_UNSCREENED)
     )
-
-
-def _closed_form(attempt: Attempt, cell: Cell) -> dict[str, Exact]:
-    """The difference of two formulas, and a simple valid point at which it is not zero."""
-    pair = cell.typed.value, cell.true
-    if not all(isinstance(x, Formula | fmpq) for x in pair) or not any(map(names_in, pair)):
-        return {}
-    difference, holding = pair[0] - pair[1], conditions(attempt.problem)
-    names = sorted({name for x in (*pair, *(c.left for c in holding)) for name in names_in(x)})
-    for start in islice(count(2), 200):
-        point = {name: fmpq(1, start + k) for k, name in enumerate(names)}
-        with suppress(InputError):
-            valid = all(_RELATIONS[c.relation](substitute(c.left, point), c.right) for c in holding)
-            if valid and substitute(pair[0], point) != substitute(pair[1], point):
-                return {"difference": difference, "witness": point}
-    return {"difference": difference}

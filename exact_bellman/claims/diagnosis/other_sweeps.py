@@ -28,25 +28,30 @@ def other_sweep(attempt: Attempt) -> Iterator[Finding]:
     meant = "the fixed point" if claim.sweep is None else f"sweep {claim.sweep}"
     for in_place in (False, True) if claim.sweep is None else (claim.in_place,):
         with suppress(*NO_RESULT):
-            if (k := _matching_sweep(attempt, limit, in_place)) is not None:
+            if errors := _fitting_sweeps(attempt, limit, in_place):
+                k = min(errors, key=errors.__getitem__)
+                also = f" (at these digits, {min(errors)} to {max(errors)} all fit)" * (
+                    len(errors) > 1
+                )
                 yield Finding(
-                    "other-sweep", f"this is {'in-place ' * in_place}sweep {k}, not {meant}"
+                    "other-sweep", f"this is {'in-place ' * in_place}sweep {k}, not {meant}{also}"
                 )
                 return
 
 
-def _matching_sweep(attempt: Attempt, limit: Vector | None, in_place: bool) -> int | None:
-    problem, gap = attempt.problem, _least_gap(attempt, limit)
+def _fitting_sweeps(attempt: Attempt, limit: Vector | None, in_place: bool) -> dict[int, Exact]:
+    """The first run of sweeps that fit, and how far each is from the first wrong cell."""
+    problem, gap, first = attempt.problem, _least_gap(attempt, limit), attempt.wrong[0]
     most = (attempt.claim.sweep or 0) + MOST_WITHOUT_A_LIMIT if gap is None else MOST_SWEEPS
     most = min(most // 4 if in_place and gap else most, MOST_TERMS // attempt.transitions)
-    before = None
+    before, errors = None, dict[int, Exact]()
     for k, v in enumerate(islice(sweeps(problem, attempt.claim.start, in_place), most + 1)):
-        if attempt.is_reproduced_by(attempt.reading(problem, before, v, in_place)):
-            return k
-        if gap and limit and k % 2 and _out_of_reach(v, limit, gap):
-            return None
+        if attempt.is_reproduced_by(read := attempt.reading(problem, before, v, in_place)):
+            errors[k] = abs(first.typed.value - read(first))
+        elif errors or (gap and limit and k % 2 and _out_of_reach(v, limit, gap)):
+            break
         before = v
-    return None
+    return errors
 
 
 def _least_gap(attempt: Attempt, limit: Vector | None) -> tuple[Exact, Exact] | None:

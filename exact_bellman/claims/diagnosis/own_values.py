@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...numbers import ZERO, Exact, Infinite
+from ...numbers import Exact, Infinite
 from ...solvers import Problem
 from ...solvers.written import written_backup
 from ..cells import Typed
@@ -34,6 +34,7 @@ class OwnValues(NamedTuple):
 
     before: Mapping[int, Range]
     during: Mapping[int, Range]
+    is_tainted: bool
 
     def backup(self, problem: Problem, i: int, k: int | None = None) -> Range:
         used: list[Range] = []
@@ -59,22 +60,24 @@ def own_values(attempt: Attempt) -> OwnValues | None:
     same = [other for other in attempt.sheet if other.entries and _same_run(attempt, other)]
     if claim.sweep is None:
         given = _given([a for a in same if a.claim.quantity == "v" and claim.quantity == "q"], None)
-        return OwnValues({i: given.get(i) or Range(x, x) for i, x in enumerate(before)}, {})
+        return OwnValues(
+            {i: given.get(i) or Range(x, x) for i, x in enumerate(before)}, {}, bool(given)
+        )
     slips = [other.claim.sweep or 0 for other in same if other.wrong]
     first = min(*slips, claim.sweep - 1) if slips else claim.sweep - 1
-    _, start = attempt.answers.sweeps(claim, first)
+    start = before if first == claim.sweep - 1 else attempt.answers.sweeps(claim, first)[1]
     values = {i: Range(x, x) for i, x in enumerate(start)} | _given(same, first)
     for k in range(first + 1, claim.sweep):
         values = _swept(problem, values, _given(same, k), claim.in_place)
     during = _swept(problem, values, _given(same, claim.sweep), True) if claim.in_place else {}
-    return OwnValues(values, during)
+    return OwnValues(values, during, any(x.tainted for x in (*values.values(), *during.values())))
 
 
 def _swept(
     problem: Problem, before: dict[int, Range], given: dict[int, Range], in_place: bool
 ) -> dict[int, Range]:
     after: dict[int, Range] = {}
-    own = OwnValues(before, after if in_place else {})
+    own = OwnValues(before, after if in_place else {}, True)
     for i in range(len(before)):
         after[i] = given.get(i) or own.backup(problem, i)
     return after
@@ -109,17 +112,9 @@ def _given(attempts: list[Attempt], sweep: int | None) -> dict[int, Range]:
     for i, row in rows.items():
         problem = attempts[0].problem
         if i not in values and len(row) == len(problem.table[i]):
-            low, high = (
-                _combined(problem, i, [row[k][end] for k in sorted(row)]) for end in (0, 1)
-            )
+            low, high = (problem.combined(i, [row[k][end] for k in sorted(row)]) for end in (0, 1))
             values[i] = Range(low, high, any(q.tainted for q in row.values()))
     return values
-
-
-def _combined(problem: Problem, i: int, q: list[Exact]) -> Exact:
-    if problem.weights is None:
-        return problem.best(q)
-    return sum((weight * q[k] for k, weight in problem.weights[i]), ZERO)
 
 
 def _range(entry: Entry) -> Range:

@@ -28,11 +28,11 @@ def violations(attempt: Attempt, problem: Problem, spare: Exact = ZERO) -> Itera
 
     One of them proves that the claim is not the problem's fixed point, without solving it.
     """
-    pinned = attempt.claim.model.pinned
     known = {i: (row[0].reward, ZERO) for i, row in enumerate(problem.table) if not row[0].outcomes}
-    for i, k, cell in attempt.entries:
-        if k is None and i not in pinned and isinstance(cell.typed.value, fmpq):
-            known[i] = cell.typed.value, cell.typed.slack or ZERO
+    for i, cells in attempt.numeric_rows.items():
+        values = [typed.value for typed in cells]
+        value = values[0] if attempt.claim.quantity == "v" else problem.combined(i, values)
+        known[i] = value, max(typed.slack or ZERO for typed in cells)
     gamma = problem.gamma
     for i, (value, slack) in known.items():
         row = problem.choices[i]
@@ -53,8 +53,7 @@ def culprit(attempt: Attempt) -> int | None:
     if len(attempt.wrong) == 1:
         return attempt.wrong[0].i
     model = attempt.claim.model
-    numeric = {entry.i for entry in attempt.entries if isinstance(entry.typed.value, fmpq)}
-    if len(numeric | model.pinned.keys()) < len(model.states):
+    if len(attempt.numeric_rows) + len(model.pinned) < len(model.states):
         return None
     if any(entry.i in model.pinned for entry in attempt.wrong):
         return None

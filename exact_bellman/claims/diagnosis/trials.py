@@ -24,20 +24,20 @@ from .variants import MISTAKES, Variant, with_bonus, with_values
 # A mistaken calculation may have no answer at all: it is singular, oscillates or needs a sign.
 NO_RESULT = (NoAnswerError, LimitError, ZeroDivisionError)
 MOST_ROUNDS = 50
-MOST_SUSPECTS = 6
+SUSPECT_TRANSITIONS = 300  # suspects × transitions, where no residual points at one
 
 
 def mistakes_that_fit(
-    attempt: Attempt, own: OwnValues | None, slips: list[Entry]
+    attempt: Attempt, ids: set[str], own: OwnValues | None, slips: list[Entry]
 ) -> Iterator[Finding]:
-    """Each registered mistake that reproduces the claim. `slips` are its uncarried wrong cells."""
+    """Each mistake of `ids` that reproduces the claim. `slips` are its uncarried wrong cells."""
     suspects = _suspects(attempt)
     if own and any(own.backup(attempt.problem, i, k).admits(cell.typed) for i, k, cell in slips):
         own = None  # the right backup could give this slip, so a mistaken one proves nothing
     for id, ways in MISTAKES.items():
         report(f"trying {id}")
         tried = [attempt.problem]
-        for variant in ways(attempt):
+        for variant in ways(attempt) if id in ids else ():
             if variant.problem in tried and variant.in_place is None:
                 continue
             tried.append(variant.problem)
@@ -59,7 +59,13 @@ def _throughout(attempt: Attempt, variant: Variant) -> bool:
     claim, problem = attempt.claim, variant.problem
     in_place = claim.in_place if variant.in_place is None else variant.in_place
     spare = ZERO if claim.sweep is None else _next_step(attempt, variant, in_place)
-    if spare is not None and next(violations(attempt, problem, spare), None) is not None:
+    # Where a matrix was garbled, q no longer shows the v that it came from.
+    shows_v = claim.quantity == "v" or variant.kind != "matrix"
+    if (
+        spare is not None
+        and shows_v
+        and next(violations(attempt, problem, spare), None) is not None
+    ):
         return False
     before: Vector | None
     if claim.sweep is None:
@@ -130,7 +136,7 @@ def _suspects(attempt: Attempt) -> list[int]:
     with suppress(*NO_RESULT):
         if failing := list(islice(violations(attempt, attempt.problem), 2)):
             return failing if len(failing) == 1 else []
-    return [entry.i for entry in attempt.wrong[:MOST_SUSPECTS]]
+    return [entry.i for entry in attempt.wrong[: SUSPECT_TRANSITIONS // attempt.transitions]]
 
 
 def _only_at(i: int, problem: Problem, variant: Variant) -> Variant:

@@ -1,0 +1,56 @@
+"""Wrong closed forms: a point at which the difference shows, and the same claim at such a point."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from operator import ge, gt, le, lt, ne
+
+from flint import fmpq
+
+from ...errors import InputError
+from ...model.keys import Keyed
+from ...numbers import Exact, Formula, names_in, substitute
+from ...solvers.conditions import conditions
+from ..answers import Answers
+from ..bellman import q_cells, v_cells
+from ..cells import Cell
+from ..claim import Claim
+from .attempt import Attempt
+
+Point = Mapping[str, Exact]
+
+_RELATIONS = {">=": ge, ">": gt, "<=": le, "<": lt, "!=": ne}
+
+
+def difference(cell: Cell) -> Exact:
+    """claimed − exact, if either is a formula."""
+    pair = cell.typed.value, cell.true
+    is_formula = all(isinstance(x, Formula | fmpq) for x in pair) and any(map(names_in, pair))
+    return pair[0] - pair[1] if is_formula else None
+
+
+def differs_at(attempt: Attempt, cell: Cell, least: int = 2) -> Point | None:
+    """Valid values 1/least, 1/(least + 1), … of the symbols, at which the cell is wrong."""
+    pair, holding = (cell.typed.value, cell.true), conditions(attempt.problem)
+    parameters = attempt.claim.model.parameter_values.values()
+    names = sorted({n for x in (*pair, *parameters, attempt.problem.gamma) for n in names_in(x)})
+    for start in range(least, least + 200):
+        point = {name: fmpq(1, start + k) for k, name in enumerate(names)}
+        with suppress(InputError):  # a pole
+            valid = all(_RELATIONS[c.relation](substitute(c.left, point), c.right) for c in holding)
+            if valid and substitute(pair[0], point) != substitute(pair[1], point):
+                return point
+    return None
+
+
+def at_point(attempt: Attempt, point: Point) -> Attempt:
+    """The claim in numbers, with the other claims at its γ. They are much quicker to diagnose."""
+    model = attempt.claim.model.with_parameters({n: x for n, x in point.items() if n != "gamma"})
+    gamma, answers, sheet = substitute(attempt.problem.gamma, point), Answers(), list[Attempt]()
+    others = [a for a in attempt.sheet if a.entries and a.problem.gamma == attempt.problem.gamma]
+    for other in others:
+        written = Keyed()
+        written.update(other.claim.written, gamma=gamma)
+        claim = Claim.read(model, other.claim.quantity, written)
+        cells = (v_cells if claim.quantity == "v" else q_cells)(claim, answers)
+        sheet.append(Attempt(claim, cells, answers, sheet))
+    return sheet[others.index(attempt)]
