@@ -5,8 +5,8 @@ there is none, and in pdfLaTeX, the letter's code point is printed in a box, wit
 """
 
 FALLBACK_FONTS = (
-    "Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "SimSun", "FandolSong-Regular.otf",
-    "DejaVu Serif", "DejaVu Sans", "Arial Unicode MS", "Segoe UI Symbol",
+    "Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "Microsoft YaHei",
+    "FandolSong-Regular.otf", "DejaVu Serif", "DejaVu Sans", "Arial Unicode MS", "Segoe UI Symbol",
 )  # fmt: skip
 
 _BASE = r"""\documentclass{article}

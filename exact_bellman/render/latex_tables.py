@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import east_asian_width
 
 GAP = 1.2  # between columns
-NARROWEST = 5  # a wrapped column
+NARROWEST = 4  # a wrapped column
 MOST_LINES = 20  # in a cell, which TeX cannot break between pages
 MOST_UNBROKEN = 12  # rows of a table that is kept on one page
 
@@ -64,7 +64,7 @@ def _widest_piece(latex: str) -> float:
         pieces[-1] += size
         if name in (" ", r"\allowbreak", r"\cdot"):
             pieces.append(0)
-    return max(pieces) + 1.3  # a sign may follow it
+    return max(pieces) + 1.3 * ("$" in latex)  # a sign may follow it
 
 
 def fitted_table(header: Row, rows: Sequence[Row], align: str, page: float) -> str:

@@ -81,7 +81,8 @@ class Writer(ABC):
         terms = re.split("(?= [-+] )", self.flat(value))
         first, last = "".join(terms[:2]), terms[-1]
         if len(terms) > 3 and not _LONG_RUN.search(first + last):
-            return first + self.symbols(" …") + last
+            gap = " … / …" if any("/" in term for term in terms[2:-1]) else " …"
+            return first + self.symbols(gap) + last
         short = _LONG_RUN.sub(lambda run: f"{run[0][:8]}…[{len(run[0])} digits]", whole)
         return self.name(short if len(short) <= 60 else f"{short[:36]} … {short[-20:]}")
 

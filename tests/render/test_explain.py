@@ -7,6 +7,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from hypothesis import given
 
 import exact_bellman as eb
 from tests import reference
@@ -58,6 +59,18 @@ def test_every_line_of_a_system_is_true(gamma):
         assert len(found) >= 3 * (len(v) - 1)
         for sides in found:
             assert len({value_of(side, v) for side in sides}) == 1, sides
+
+
+@given(reference.plains(gammas=("0", "9/10", "1")))
+def test_policy_iteration_ends_at_the_optimum_or_refuses(plain):
+    model = plain.model()
+    try:
+        worked = eb.explain(model, method="policy-iteration")
+    except eb.NoAnswerError:
+        assert plain.gamma == 1
+    else:
+        assert worked.v == eb.solve(model).v
+        assert "Answer" in str(worked)
 
 
 def test_symbolic_discount():

@@ -60,7 +60,9 @@ def test_commands_compile(command, run, typeset):
 
 def test_fragments_fit_a_plain_article(run, typeset):
     fragments = [run(*line.split(), "--format", "latex-fragment").stdout for line in COMMANDS]
-    assert "1.692308" in typeset(article(*fragments))
+    page = typeset(article(*fragments))
+    assert "1.692308" in page
+    assert set(re.findall(r"(\S+)full \(", page)) == {"--"}
 
 
 @pytest.mark.parametrize("kind", samples.with_names())

@@ -60,7 +60,7 @@ def test_control_characters_are_spelled_out():
 def test_a_long_formula_is_cut_between_terms():
     solution = samples.large()["closed forms"]
     whole = eb.to_text(solution, full=True)
-    cut = re.findall(r"^  r\dc\d  (.*) …( .*)$", str(solution), re.MULTILINE)
+    cut = re.findall(r"^  r\dc\d  (.*) … / …( .*)$", str(solution), re.MULTILINE)
     assert len(cut) == 25
     assert all(f"{first} " in whole and f"{last}\n" in f"{whole}\n" for first, last in cut)
 
