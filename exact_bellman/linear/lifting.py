@@ -5,7 +5,6 @@ machine integers. With enough digits, continued fractions give the common denomi
 """
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice
 
 import numpy as np
@@ -15,6 +14,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
 from ..numbers import Vector
+from ..numbers.continued import simple_fraction
 from ..progress import report
 from .integers import IntegerSystem
 
@@ -95,19 +95,21 @@ def _assembled(digits: Digits, step: int) -> Iterator[fmpz]:
 
 def _recognised(scaled: Iterator[fmpz], bits: int) -> Vector | None:
     """The fractions y ≈ scaled/2^bits over one denominator, if that is short enough to be told."""
-    one, largest = 1 << bits, 1 << (bits - ERROR_BITS) // 2 - 8
-    half, denominator, fractions = fmpz(one // 2), fmpz(1), []
+    one, largest = fmpz(1) << bits, fmpz(1) << (bits - ERROR_BITS) // 2 - 8
+    denominator, fractions = fmpz(1), []
 
-    def nearest(x: fmpz) -> fmpz | None:
-        product = x * denominator
-        whole = (product + half) >> bits
-        return whole if abs(product - (whole << bits)) >> ERROR_BITS < denominator else None
+    def numerator_of(x: fmpz) -> fmpz | None:
+        """x·denominator/2^bits if it is whole, judged by only as many bits as that takes."""
+        kept = min(denominator.bit_length() + 32, bits - ERROR_BITS)
+        product = (x >> bits - kept) * denominator
+        whole = ((product >> kept - 1) + 1) >> 1
+        return whole if abs(product - (whole << kept)) <= 2 * denominator else None
 
     for x in scaled:
-        if (numerator := nearest(x)) is None:
-            rest = Fraction(int(x * denominator) % one, one)
-            denominator *= rest.limit_denominator(max(largest // int(denominator), 1)).denominator
-            if (numerator := nearest(x)) is None:
+        if (numerator := numerator_of(x)) is None:
+            _, more = simple_fraction(x * denominator % one, one, largest // denominator)
+            denominator *= more
+            if (numerator := numerator_of(x)) is None:
                 return None
         fractions.append((numerator, denominator))
     return Vector([top * (denominator // bottom) for top, bottom in fractions], denominator)

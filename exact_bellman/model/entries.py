@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -21,7 +20,8 @@ from ..numbers import (
     text,
     to_sympy,
 )
-from ..numbers.floats import as_printed, row_noise
+from ..numbers.continued import simple_fraction
+from ..numbers.floats import is_adjusted, row_noise
 from ..numbers.parsing import NAME
 
 Place = Callable[[], str]  # builds its text only when a message needs it
@@ -70,7 +70,7 @@ class Entries:
             for name in value.names:
                 self._declare(name, typed=isinstance(raw, str), may_hold_gamma=may_hold_gamma)
             return substitute(value, self._values)
-        if is_float(raw) and value != as_printed(raw):
+        if is_float(raw) and is_adjusted(raw):
             self.adjustments.append(Adjustment(where(), raw, value, "within a few ulps"))
         return value
 
@@ -130,10 +130,9 @@ def _wrong_sum(row: list[Exact], total: Exact) -> str:
     if total == 100:
         return f"{message}; write percentages with %"
     for largest in (12, 100):
-        near = [Fraction(int(p.p), int(p.q)).limit_denominator(largest) for p in row]
-        meant = [fmpq(x.numerator, x.denominator) for x in near]
+        meant = [fmpq(*simple_fraction(p.p, p.q, largest)) for p in row]
         pairs = zip(row, meant, strict=True)
-        if sum(near) == 1 and all(abs(p - m) <= m / 30 for p, m in pairs):
+        if sum(meant) == 1 and all(abs(p - m) <= m / 30 for p, m in pairs):
             return f"{message}; did you mean {listing((m for m in meant if m != 0), most=6)}?"
     return message
 

@@ -4,18 +4,17 @@ import math
 import numbers
 import struct
 from collections.abc import Sequence
-from decimal import Decimal
-from fractions import Fraction
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
 
 from ..errors import InputError, LimitError
+from .continued import simple_fraction
 from .formula import Exact
 from .infinity import NEGATIVE_INFINITY, POSITIVE_INFINITY
-from .parsing import MAX_BITS
-from .printing import magnitude, rounded
+from .parsing import MAX_EXPONENT
 
 DOUBLE, SINGLE = 53, 24
 
@@ -40,12 +39,12 @@ def binary_value(value: Any) -> Exact:
     if not hasattr(value, "_mpf_"):
         return fmpq(*value.as_integer_ratio())
     negative, mantissa, exponent, _ = value._mpf_
-    if abs(exponent) > MAX_BITS:
+    if abs(exponent) > 4 * MAX_EXPONENT:
         raise LimitError("a float's exponent is too large to work with")
     return (-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent)
 
 
-def as_printed(value: Any) -> Exact:
+def _as_printed(value: Any) -> Exact:
     """The decimal that a finite float prints as."""
     if hasattr(value, "_mpf_"):
         binary = binary_value(value)
@@ -57,7 +56,12 @@ def as_printed(value: Any) -> Exact:
 
 def meaning(value: Any) -> Exact:
     """A short decimal or simple fraction within a few ulps, or else the float as it prints."""
-    return _meaning(value, _precision(value))
+    return _meaning(value, _precision(value))[0]
+
+
+def is_adjusted(value: Any) -> bool:
+    """Does it mean something other than the decimal that it prints as?"""
+    return _meaning(value, _precision(value))[1]
 
 
 def row_noise(row: Sequence[Any]) -> Exact:
@@ -72,24 +76,24 @@ def row_noise(row: Sequence[Any]) -> Exact:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _meaning(value: Any, bits: int) -> Exact:
+def _meaning(value: Any, bits: int) -> tuple[Exact, bool]:
     binary = binary_value(value)
-    if not isinstance(binary, fmpq) or binary == 0:
-        return binary
-    if binary.q == 1 and abs(binary) <= 2**bits:
-        return binary
+    if not isinstance(binary, fmpq) or (binary.q == 1 and abs(binary) <= 2**bits):
+        return binary, False
     # Doubles get 8 ulps, which is how far 1 - 0.97 is from 0.03.
-    ulp = fmpq(2) ** (binary.p.bit_length() - binary.q.bit_length() + 1 - bits)
-    reach = ulp * (8 if bits > SINGLE else 2)
-    digits = max(int(bits * math.log10(2)) - 3, 1)
-    short = rounded(binary, fmpq(10) ** (magnitude(abs(binary)) + 1 - digits))
-    if abs(short - binary) > reach:
-        # So few fractions are this simple that a random float is hardly ever near one.
-        largest = max(int((1 / (1000 * reach)).floor().isqrt()), 12)
-        simple = Fraction(int(binary.p), int(binary.q)).limit_denominator(min(largest, 10**6))
-        short = fmpq(simple.numerator, simple.denominator)
-    close = abs(short - binary) <= reach and short not in (0, 1)
-    return short if close else as_printed(value)
+    top, bottom = int(binary.p), int(binary.q)
+    reach_bits = top.bit_length() - bottom.bit_length() + 1 - bits + (3 if bits > SINGLE else 1)
+    digits = Context(max(int(bits * math.log10(2)) - 3, 1), Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
+    # So few fractions are this simple that a random float is hardly ever near one.
+    largest = min(max(math.isqrt((1 << max(-reach_bits, 0)) // 1000), 12), 10**6)
+    reach = fmpq(2) ** reach_bits
+    for pair in (
+        digits.divide(top, bottom).as_integer_ratio(),
+        simple_fraction(top, bottom, largest),
+    ):
+        if abs((short := fmpq(*pair)) - binary) <= reach and short not in (0, 1):
+            return short, short != _as_printed(value)
+    return _as_printed(value), False
 
 
 def _precision(value: Any) -> int:
