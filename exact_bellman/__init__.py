@@ -121,6 +121,10 @@ def __getattr__(name: str) -> Any:
         from importlib import import_module
 
         return import_module(f".{name}", __name__)
+    if name == "plots":
+        from importlib import import_module
+
+        return import_module(".render.plots", __name__)
     if name in ("to_html", "to_json", "to_latex", "to_markdown", "to_text"):
         return getattr(__getattr__("render"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

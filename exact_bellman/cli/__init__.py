@@ -13,6 +13,7 @@ from .check import check
 from .examples import examples
 from .explain import explain
 from .fixtures import fixtures
+from .plot import plot
 from .regions import regions
 from .solve import solve
 from .status import status_line
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 @click.group(
     "exact-bellman",
     cls=_Commands,
-    commands=[solve, check, explain, regions, bounds, certify, verify, examples, fixtures],
+    commands=[solve, check, explain, regions, bounds, plot, certify, verify, examples, fixtures],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="exact-bellman")

@@ -1,0 +1,114 @@
+"""exact-bellman plot"""
+
+from typing import Any
+
+import click
+
+from .. import claims
+from ..errors import InputError, listing, located
+from ..formats import Worksheet, load_claims
+from ..formats.answer_files import with_defaults
+from ..model import MDP
+from ..render.writer import printable
+from ..solvers import Problem
+from ..solvers.regions.ranges import symbols_of
+from .options import file_argument, gamma_option, opened, policy_option, set_option
+
+# The options of each picture, besides --policy, --gamma and --set. The first that fits is drawn.
+PICTURES = {
+    "grid": {"sweep", "in_place", "digits"},
+    "sweeps": {"sweeps", "in_place", "digits"},
+    "backup": {"state", "sweep", "in_place", "digits"},
+    "regions": {"over", "between", "state", "digits"},
+    "errors": {"sweeps"},
+    "checked": {"claims", "quantity", "sweep", "in_place", "rounded", "tolerance", "digits"},
+}
+
+
+@click.command()
+@file_argument
+@click.option("-o", "--output", "out", metavar="OUT", required=True, help="A .png, .svg or .pdf.")
+@click.option(
+    "--picture",
+    type=click.Choice(list(PICTURES), case_sensitive=False),
+    help="What to draw; by default, what fits the model and the other options.",
+)
+@policy_option
+@gamma_option
+@set_option
+@click.option("--over", metavar="NAME", help="Vary this parameter, not γ.")
+@click.option("--between", nargs=2, metavar="LO HI", help="Map only this range.")
+@click.option("--state", metavar="S", multiple=True, help="Draw this state's backup, or its curve.")
+@click.option("--sweep", metavar="K", help="The values are those after sweep K.")
+@click.option("--sweeps", metavar="N", help="Draw N sweeps: 5 of a grid, or 20 of the errors.")
+@click.option("--in-place", is_flag=True, default=None, help="The sweeps are in place.")
+@click.option("--claims", metavar="FILE2", help="Check the answers in this file instead.")
+@click.option("--quantity", metavar="NAME", help="What is claimed: v, q, actions, ….")
+@click.option("--rounded", is_flag=True, default=None, help="Whole numbers are rounded too.")
+@click.option("--tolerance", metavar="T", help="Accept values within T.")
+@click.option("--digits", metavar="N", help="Decimal places to show; 3 by default.")
+def plot(
+    file: str,
+    out: str,
+    picture: str | None,
+    policy: str | None,
+    gamma: str | None,
+    settings: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Draw v(γ) and its regions, a grid, its sweeps, the errors, a check or a backup."""
+    from ..render import plots
+
+    plots.canvas.format_of(out)  # refuse a bad name before the work
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    with opened(file, settings) as sheet:
+        symbols = symbols_of(Problem.of(sheet.model, policy, gamma))
+        picture = picture or _fitting(sheet.model, symbols, gamma, given)
+        if stray := given.keys() - PICTURES[picture]:
+            raise InputError(f"the {picture} picture takes no {_flags(stray)}")
+        if picture == "regions" and len(symbols) == 1:
+            given.setdefault("over", symbols[0])
+        arguments = _arguments(picture, sheet, given | {"policy": policy, "gamma": gamma})
+        ax = getattr(plots, picture)(**arguments, ax=plots.blank())
+    plots.save(ax, out)
+    click.echo(printable(f"Drew the {picture} picture in {out}"))
+
+
+def _fitting(model: MDP, symbols: list[str], gamma: str | None, given: dict[str, Any]) -> str:
+    is_grid = model.layout is not None
+    suits = {
+        "grid": is_grid and not symbols,
+        "sweeps": is_grid and not symbols,
+        "backup": len(given.get("state", ())) == 1,
+        "regions": gamma is None or bool(symbols) or "over" in given,
+        "errors": not symbols,
+        "checked": "claims" in given,
+    }
+    possible = [name for name, takes in PICTURES.items() if takes >= given.keys()]
+    if not possible:
+        raise InputError(f"no picture takes all of {_flags(given)}")
+    return next((name for name in possible if suits[name]), possible[0])
+
+
+def _arguments(picture: str, sheet: Worksheet, given: dict[str, Any]) -> dict[str, Any]:
+    """The options as the function of that picture takes them."""
+    if picture == "checked":
+        shown = {"digits": given.pop("digits")} if "digits" in given else {}
+        if path := given.pop("claims", None):
+            answers = load_claims(path, sheet.model, **given)
+        else:
+            answers = with_defaults(sheet.claims, given)
+        with located(file=path):
+            return {"report": claims.check(sheet.model, answers), **shown}
+    states = given.pop("state", ())
+    if picture == "backup":
+        if len(states) != 1:
+            raise InputError("a backup is that of one state; name it with --state")
+        given["state"] = states[0]
+    elif states:
+        given["states"] = list(states)
+    return {"model": sheet.model, **given}
+
+
+def _flags(names: Any) -> str:
+    return listing(sorted(f"--{name.replace('_', '-')}" for name in names))
