@@ -41,6 +41,7 @@ class Cell:
     verdict: Verdict
     action: Hashable = None
     note: str | None = None
+    span: Any = None  # the range of the symbol that `true` is for, if it is not for all
 
     @property
     def claimed(self) -> str:

@@ -14,6 +14,7 @@ from .cells import Cell
 from .claim import COMMON_KEYS, Claim
 from .diagnosis import Attempt, Diagnosis, diagnose
 from .quantities import QUANTITIES
+from .regions import is_ranged, with_symbol
 
 MAX_CLAIMS = 10_000
 CLAIM_KEYS = tuple(dict.fromkeys([*COMMON_KEYS, *(k for q in QUANTITIES.values() for k in q.keys)]))
@@ -89,7 +90,7 @@ class Checker:
         needs_sweep = claim.in_place or claim.start is not None
         if needs_sweep and claim.sweep is None and quantity in ("v", "q", "actions"):
             raise InputError("in_place and start describe sweeps; say which sweep this is")
-        return claim
+        return with_symbol(claim) if is_ranged(claim) else claim
 
 
 def check(model: MDP, claims: Any) -> Report:

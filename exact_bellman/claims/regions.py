@@ -17,7 +17,7 @@ from ..numbers.parsing import last_place
 from ..solvers import Problem
 from ..solvers.regions import Piece, PolicyRegions, Span
 from ..solvers.regions.pieces import agree_at, branches, runs
-from ..solvers.regions.ranges import evident_symbol, mapped, opened, read_range, symbols_of
+from ..solvers.regions.ranges import evident_symbol, mapped, opened, read_range
 from ..solvers.regions.walk import walk
 from .answers import Answers
 from .bellman import claimed_actions
@@ -150,6 +150,7 @@ def _formula_cell(
         note = f"it holds for {right[0].text(name)}"
         return replace(cell, verdict="rounded", note=note) if rounded else cell
     cell = judged(state, typed, next(x for s, x in values.items() if s[:2] == wrong[0][:2]))
+    cell = replace(cell, span=wrong[0])
     if len(values) == 1:
         return cell
     note = f"the exact entry is for {wrong[0].text(name)}"
@@ -227,7 +228,7 @@ def _overlap(a: Span | Piece, b: Span | Piece) -> bool:
 
 def _over(claim: Claim) -> object:
     """What varies: as the claim says, or else its only symbol, or else γ."""
-    symbols = symbols_of(claim.problem)
+    symbols = claim.problem.symbols
     return claim.written.get("over", symbols[0] if len(symbols) == 1 else "gamma")
 
 

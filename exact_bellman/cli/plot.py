@@ -11,7 +11,6 @@ from ..formats.answer_files import with_defaults
 from ..model import MDP
 from ..render.writer import printable
 from ..solvers import Problem
-from ..solvers.regions.ranges import symbols_of
 from .options import file_argument, gamma_option, opened, policy_option, set_option
 
 # The options of each picture, besides --policy, --gamma and --set. The first that fits is drawn.
@@ -62,7 +61,7 @@ def plot(
     plots.canvas.format_of(out)  # refuse a bad name before the work
     given = {name: value for name, value in options.items() if value not in (None, ())}
     with opened(file, settings) as sheet:
-        symbols = symbols_of(Problem.of(sheet.model, policy, gamma))
+        symbols = Problem.of(sheet.model, policy, gamma).symbols
         picture = picture or _fitting(sheet.model, symbols, gamma, given)
         if stray := given.keys() - PICTURES[picture]:
             raise InputError(f"the {picture} picture takes no {_flags(stray)}")

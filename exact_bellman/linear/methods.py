@@ -15,33 +15,35 @@ from .tearing import plan_tearing, solve_torn
 MAX_ANSWER_BITS = 16 * 10**9  # 2 GB
 
 MOST_DENSE = 100  # unknowns that FLINT solves faster than any sparse method gets started
-MOST_IN_A_BLOCK = 12  # up to here, eliminating block by block keeps every number short
+MOST_IN_A_BLOCK = 12  # up to here, eliminating block by block keeps each number at its shortest
+SHORT_BITS = 2000  # past here, the gcds of that elimination cost more than it saves
 FEW_GUESSES = 64  # up to here, or up to 2√n, tearing beats lifting
+
+_UNSATISFIED = "a solution of a linear system does not satisfy it"
 
 
 def solve_fixed_point(rows: Rows, b: Sequence[Exact]) -> Vector:
     """The x with x = b + A x, confirmed by substitution."""
-    x, holds = _by_best_method(rows, b)
-    confirm(holds, "a solution of a linear system does not satisfy it")
-    return x
-
-
-def _by_best_method(rows: Rows, b: Sequence[Exact]) -> tuple[Vector, bool]:
-    entries = [a for row in rows for _, a in row]
-    rational = {*map(type, entries), *map(type, b)} <= {fmpq}
+    rational = {type(a) for row in rows for _, a in row} | set(map(type, b)) <= {fmpq}
     small = rational and len(rows) <= MOST_DENSE
     blocks = [list(range(len(rows)))] if small else components(graph_of(rows))
-    if rational:
-        _refuse_too_long(rows, blocks)
-    if not rational or (not small and max(map(len, blocks)) <= MOST_IN_A_BLOCK):
-        x, _ = eliminate(rows, b, blocks)
-        sums = (
-            sum([a * x[j] for j, a in row], constant) for row, constant in zip(rows, b, strict=True)
-        )
-        return Vector(x), x == list(sums)
+    if not rational:
+        return Vector(_eliminated(rows, b, blocks))
+    short = _longest_denominator(rows, blocks) <= SHORT_BITS
+    splits = not small and max(map(len, blocks)) <= MOST_IN_A_BLOCK
+    if splits and (short or max(map(len, rows)) == 1):  # one term to a row needs no long gcd
+        return Vector.of_fractions(_eliminated(rows, b, blocks))
     system = IntegerSystem.of(rows, b)
     y = solve_dense(system) if small else _large(system)
-    return Vector(y.numerators, y.denominator * system.scale), system.is_solved_by(y)
+    confirm(system.is_solved_by(y), _UNSATISFIED)
+    return Vector(y.numerators, y.denominator * system.scale)
+
+
+def _eliminated(rows: Rows, b: Sequence[Exact], blocks: Sequence[Sequence[int]]) -> list[Exact]:
+    x, _ = eliminate(rows, b, blocks)
+    sums = [sum([a * x[j] for j, a in row], start) for row, start in zip(rows, b, strict=True)]
+    confirm(x == sums, _UNSATISFIED)
+    return x
 
 
 def _large(system: IntegerSystem) -> Vector:
@@ -54,15 +56,18 @@ def _large(system: IntegerSystem) -> Vector:
     return solve_torn(system, plan)
 
 
-def _refuse_too_long(rows: Rows, blocks: Sequence[Sequence[int]]) -> None:
-    """A denominator is about as long as the entries of all the blocks on the longest path."""
+def _longest_denominator(rows: Rows, blocks: Sequence[Sequence[int]]) -> int:
+    """About as many bits as the entries of the blocks on the longest path. Too many are refused."""
     bits = [0] * len(rows)
     for block in blocks:
         behind = own = 0
         for i in block:
             longest = 0
             for j, a in rows[i]:
-                behind, longest = max(behind, bits[j]), max(longest, a.height_bits())
+                if bits[j] > behind:
+                    behind = bits[j]
+                if (height := a.height_bits()) > longest:
+                    longest = height
             own += longest
         for i in block:
             bits[i] = behind + own
@@ -71,3 +76,4 @@ def _refuse_too_long(rows: Rows, blocks: Sequence[Sequence[int]]) -> None:
             f"the exact answer could take {total // (8 * 10**9):,} GB, and the limit is "
             f"{MAX_ANSWER_BITS // (8 * 10**9)} GB; use fewer states or shorter fractions"
         )
+    return max(bits, default=0)

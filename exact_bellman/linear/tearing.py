@@ -56,6 +56,8 @@ def solve_torn(system: IntegerSystem, plan: Plan) -> Vector:
     rows, right, k = system.rows, system.right, len(plan.guesses)
     if len(plan.steps) + k < len(rows):
         raise ZeroDivisionError("an unknown is in no equation")
+    if k == 0:
+        return _spread(system, plan, Vector([], fmpz(1)))
     # A form is a polynomial used as a vector: entry 0 is its constant, and entry 1 + g is guess g.
     forms: dict[int, tuple[Any, fmpz]] = {
         j: (fmpz_poly([1]).left_shift(g + 1), fmpz(1)) for g, j in enumerate(plan.guesses)
@@ -83,8 +85,7 @@ def solve_torn(system: IntegerSystem, plan: Plan) -> Vector:
         constants.append(-constant)
         for h, coefficient in enumerate(coefficients):
             matrix[g, h] = coefficient
-    guessed = solve_matrix(matrix, constants) if k else Vector([], fmpz(1))
-    return _spread(system, plan, guessed)
+    return _spread(system, plan, solve_matrix(matrix, constants))
 
 
 def _spread(system: IntegerSystem, plan: Plan, guessed: Vector) -> Vector:

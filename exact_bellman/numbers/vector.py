@@ -18,11 +18,24 @@ class Vector:
     values over the int 1. Sums and comparisons of numerators need no gcd of long numbers.
     """
 
-    __slots__ = ("_divisors", "denominator", "numerators")
+    __slots__ = ("_divisors", "_reduced", "denominator", "numerators")
 
     def __init__(self, numerators: Sequence[Any], denominator: Any = 1) -> None:
         self.numerators, self.denominator = numerators, denominator
         self._divisors: dict[int, fmpz] = {}
+        self._reduced: Sequence[Exact] | None = None
+
+    @staticmethod
+    def of_fractions(values: Sequence[Exact]) -> "Vector":
+        """Over their common denominator, unless that is much longer than any of their own."""
+        scale = max(value.q for value in values)
+        most_bits = 2 * scale.bit_length() + 64
+        for value in values:
+            if scale % value.q and (scale := scale.lcm(value.q)).bit_length() > most_bits:
+                return Vector(values)
+        vector = Vector([value.p * (scale // value.q) for value in values], scale)
+        vector._reduced = values
+        return vector
 
     @staticmethod
     def cleared(numerators: Sequence[Exact], denominator: Any = 1) -> "Vector":
@@ -36,10 +49,10 @@ class Vector:
         return len(self.numerators)
 
     def __iter__(self) -> Iterator[Exact]:
-        return map(self.over_denominator, self.numerators)
+        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, i: int) -> Exact:
-        return self.over_denominator(self.numerators[i])
+        return self._reduced[i] if self._reduced else self.over_denominator(self.numerators[i])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vector) and list(self) == list(other)
@@ -66,7 +79,7 @@ class Vector:
     def sympy(self, i: int) -> Any:
         """Entry i as a SymPy object."""
         numerator = self.numerators[i]
-        if not isinstance(numerator, fmpz) or not numerator or numerator.bit_length() < 2000:
+        if self._reduced or not isinstance(numerator, fmpz) or numerator.bit_length() < 2000:
             return to_sympy(self[i])
         common = numerator.gcd(self._divisor(i // _BATCH))
         return rational(numerator // common, self.denominator // common)

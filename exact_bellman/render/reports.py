@@ -6,7 +6,7 @@ from ..claims import Cell, CheckedClaim, Report
 from ..formats.answer_files import Marks
 from .diagnoses import diagnosis_blocks, diagnosis_data, place
 from .document import Block, Inline, Lines, Options, Styled, Table, data, view
-from .pieces import approximate, counted, equation, number, plain, tabulated, title
+from .pieces import approximate, counted, equation, number, plain, real_data, tabulated, title
 
 
 @view.register
@@ -143,7 +143,11 @@ def _exact(cell: Cell) -> Inline:
 def _cell_data(cell: Cell) -> dict[str, Any]:
     true = cell.true
     exact = (
-        list(map(str, true)) if isinstance(true, tuple) else None if true is None else plain(true)
+        list(map(str, true))
+        if isinstance(true, tuple)
+        else None
+        if true is None
+        else real_data(true)
     )
     optional = {"action": cell.action, "note": cell.note}
     return {

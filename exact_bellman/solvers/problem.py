@@ -13,7 +13,7 @@ from typing import Any
 
 from ..errors import InputError, quoted
 from ..model import MDP, Labels, Table, Weights, induced
-from ..numbers import ZERO, Exact
+from ..numbers import ZERO, Exact, Formula, names_in
 
 Best = Callable[[Iterable[Any]], Any]
 
@@ -47,6 +47,14 @@ class Problem:
     def is_linear(self) -> bool:
         """Is there nothing left to choose?"""
         return all(len(choices) == 1 for choices in self.choices)
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        """The symbols that the equation depends on."""
+        choices = [choice for row in self.choices for choice in row]
+        formulas = [x for c in choices for o in c.outcomes for x in o if type(x) is Formula]
+        entries = (self.gamma, *formulas, *(c.reward for c in choices if not c.outcomes))
+        return list(dict.fromkeys(name for entry in entries for name in names_in(entry)))
 
     def combined(self, i: int, q: Sequence[Exact]) -> Exact:
         """v(i) from the q of each of its actions: the policy's average, or the best."""

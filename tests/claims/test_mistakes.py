@@ -127,6 +127,17 @@ def test_a_mistake_that_has_no_closed_form_is_passed_over():
     assert checked(CAR, claim).causes[0] == "discounted-reward"
 
 
+def test_a_closed_form_of_the_optimum_is_refuted_inside_the_region_where_it_fails():
+    claim = {"gamma": "symbolic", "values": {"s1": "(10 - 11γ)/(1 - γ)"}}  # right below 10/11
+    diagnosis = checked(eb.example("puterman-two-state"), claim).diagnosis
+    assert diagnosis.findings == ()
+    assert 10 / 11 < float(diagnosis.witness["gamma"]) < 1
+
+
+def test_a_constant_claimed_for_a_constant_closed_form():
+    assert checked(eb.MDP.from_chain([[1]], [0]), {"values": [1]}).causes == []
+
+
 def test_published_mistakes(run):
     hand = run("check", "grid-3x3-hand").stdout
     assert "r0c0 in sweep 3: 0.621 for -0.1084" in hand

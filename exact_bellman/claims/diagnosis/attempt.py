@@ -13,6 +13,7 @@ from ...solvers.written import WrittenBackup, q_between, seen_from, written_back
 from ..answers import Answers
 from ..cells import Cell, Typed
 from ..claim import Claim
+from ..regions import is_ranged
 
 
 class Finding(NamedTuple):
@@ -56,7 +57,7 @@ class Attempt:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """The cells of a claim of v or q; none for other claims."""
+        """The cells of a claim of v or q by one equation; none for other claims."""
         model, quantity = self.claim.model, self.claim.quantity
 
         def entry(cell: Cell) -> Entry:
@@ -65,7 +66,8 @@ class Attempt:
                 i, model.action_labels(i).number(cell.action) if quantity == "q" else None, cell
             )
 
-        return list(map(entry, self.cells)) if quantity in ("v", "q") else []
+        has_backups = quantity in ("v", "q") and not is_ranged(self.claim)
+        return list(map(entry, self.cells)) if has_backups else []
 
     @cached_property
     def wrong(self) -> list[Entry]:

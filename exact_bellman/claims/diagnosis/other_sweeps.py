@@ -57,12 +57,10 @@ def _fitting_sweeps(attempt: Attempt, limit: Vector | None, in_place: bool) -> d
 def _least_gap(attempt: Attempt, limit: Vector | None) -> tuple[Exact, Exact] | None:
     """How far the claim is, at least, above the limit and below it."""
     values = [*(limit or [None]), *(entry.typed.value for entry in attempt.entries)]
-    if limit is None or not all(isinstance(x, fmpq) for x in values):
+    if limit is None or attempt.problem.symbols or not all(isinstance(x, fmpq) for x in values):
         return None
     read = attempt.reading(attempt.problem, limit, limit)
     errors = [(e.typed.value - read(e), e.typed.slack or ZERO) for e in attempt.entries]
-    if not all(isinstance(error, fmpq) for error, _ in errors):
-        return None
     return max(error - slack for error, slack in errors), max(
         -error - slack for error, slack in errors
     )
@@ -75,4 +73,4 @@ def _out_of_reach(v: Vector, limit: Vector, gap: tuple[Exact, Exact]) -> bool:
         for x, y in zip(v.numerators, limit.numerators, strict=True)
     ]
     scale = v.denominator * limit.denominator
-    return bool(gap[0] * scale > max(*errors, 0) or gap[1] * scale > -min(*errors, 0))
+    return bool(gap[0] * scale > max([*errors, 0]) or gap[1] * scale > -min([*errors, 0]))

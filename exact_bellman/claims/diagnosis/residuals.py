@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from flint import fmpq
-
-from ...numbers import ZERO, Exact, Infinite, Vector
+from ...numbers import ZERO, Exact, Infinite, Vector, names_in
 from ...solvers import Problem
 from ...solvers.operators import backup_from
 from .attempt import Attempt
@@ -28,6 +26,8 @@ def violations(attempt: Attempt, problem: Problem, spare: Exact = ZERO) -> Itera
 
     One of them proves that the claim is not the problem's fixed point, without solving it.
     """
+    if any(map(names_in, [problem.gamma, *attempt.claim.model.parameter_values.values()])):
+        return
     known = {i: (row[0].reward, ZERO) for i, row in enumerate(problem.table) if not row[0].outcomes}
     for i, cells in attempt.numeric_rows.items():
         values = [typed.value for typed in cells]
@@ -38,8 +38,6 @@ def violations(attempt: Attempt, problem: Problem, spare: Exact = ZERO) -> Itera
         row = problem.choices[i]
         if all(j in known for choice in row for j, _ in choice.successors):
             q = [c.reward + gamma * sum(p * known[j][0] for j, p in c.successors) for c in row]
-            if not all(isinstance(x, fmpq) for x in (*q, value)):
-                return
             noise = max(sum(abs(gamma * p) * known[j][1] for j, p in c.successors) for c in row)
             if abs(problem.best(q) - value) > slack + noise + spare:
                 yield i

@@ -1,7 +1,8 @@
 """Wrong closed forms: a point at which the difference shows, and the same claim at such a point."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import count, islice
 from operator import ge, gt, le, lt, ne
 
 from flint import fmpq
@@ -9,7 +10,9 @@ from flint import fmpq
 from ...errors import InputError
 from ...model.keys import Keyed
 from ...numbers import Exact, Formula, names_in, substitute
+from ...numbers.algebraic import rational_between
 from ...solvers.conditions import conditions
+from ...solvers.regions import Span
 from ..answers import Answers
 from ..bellman import q_cells, v_cells
 from ..cells import Cell
@@ -29,17 +32,27 @@ def difference(cell: Cell) -> Exact:
 
 
 def differs_at(attempt: Attempt, cell: Cell, least: int = 2) -> Point | None:
-    """Valid values 1/least, 1/(least + 1), … of the symbols, at which the cell is wrong."""
+    """Simple valid values of the symbols, at which the cell is wrong."""
     pair, holding = (cell.typed.value, cell.true), conditions(attempt.problem)
     parameters = attempt.claim.model.parameter_values.values()
     names = sorted({n for x in (*pair, *parameters, attempt.problem.gamma) for n in names_in(x)})
-    for start in range(least, least + 200):
-        point = {name: fmpq(1, start + k) for k, name in enumerate(names)}
+    points: Iterator[Point]
+    if cell.span is None:
+        points = ({n: fmpq(1, first + k) for k, n in enumerate(names)} for first in count(least))
+    else:
+        points = (dict.fromkeys(names, x) for x in _inside(cell.span))
+    for point in islice(points, 200):
         with suppress(InputError):  # a pole
             valid = all(_RELATIONS[c.relation](substitute(c.left, point), c.right) for c in holding)
             if valid and substitute(pair[0], point) != substitute(pair[1], point):
                 return point
     return None
+
+
+def _inside(span: Span) -> Iterator[Exact]:
+    x = span.high
+    while span.low < x:
+        yield (x := rational_between(span.low, x))
 
 
 def at_point(attempt: Attempt, point: Point) -> Attempt:

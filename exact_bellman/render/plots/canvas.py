@@ -15,7 +15,6 @@ from ...formats.files import FilePath, write_whole
 from ...model import MDP
 from ...numbers import Algebraic, Exact, Formula, Infinite, text
 from ...solvers import Problem
-from ...solvers.regions.ranges import symbols_of
 from ..document import Inline
 from .lettering import line, literal, short, wrapped
 
@@ -107,7 +106,7 @@ def coordinate(value: Exact) -> float:
 
 
 def numeric(problem: Problem) -> Problem:
-    if symbols := symbols_of(problem):
+    if symbols := problem.symbols:
         names = listing(text(Formula.symbol(name)) for name in symbols)
         raise InputError(f"this picture needs numbers; give {names} a value, or draw the regions")
     return problem

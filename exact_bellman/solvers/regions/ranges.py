@@ -1,6 +1,5 @@
 """`policy_regions`: which symbol varies, over what range, and with what held fixed."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from ...errors import InputError, NoAnswerError, listing, located, quoted, unknown
@@ -11,7 +10,6 @@ from ...numbers import (
     ONE,
     POSITIVE_INFINITY,
     ZERO,
-    Exact,
     Real,
     names_in,
     real,
@@ -69,7 +67,7 @@ def read_range(between: Any) -> Span:
 
 def mapped(model: MDP, problem: Problem, name: str, between: Span | None = None) -> PolicyRegions:
     """The regions of a problem in which `name` is already a symbol."""
-    symbols = symbols_of(problem)
+    symbols = problem.symbols
     if len(varying := dict.fromkeys([name, *symbols])) > 1:
         shown = listing("γ" if symbol == "gamma" else symbol for symbol in varying)
         raise InputError(
@@ -87,26 +85,12 @@ def mapped(model: MDP, problem: Problem, name: str, between: Span | None = None)
     return PolicyRegions(model, problem, name, span, tuple(pieces), tuple(touches))
 
 
-def symbols_of(problem: Problem) -> list[str]:
-    """The symbols that the equation depends on."""
-    return list(dict.fromkeys(name for entry in _entries(problem) for name in names_in(entry)))
-
-
 def evident_symbol(problem: Problem) -> str | None:
     """The only symbol of a problem with choices, if it is bounded as a discount or a chance."""
-    if problem.is_linear or len(symbols := symbols_of(problem)) != 1:
+    if problem.is_linear or len(symbols := problem.symbols) != 1:
         return None
     chances = (p for row in problem.table for choice in row for _, p, _ in choice.outcomes)
     return symbols[0] if any(map(names_in, [problem.gamma, *chances])) else None
-
-
-def _entries(problem: Problem) -> Iterator[Exact]:
-    yield problem.gamma
-    for row in problem.choices:
-        for choice in row:
-            yield choice.reward
-            for _, p, reward in choice.outcomes:
-                yield from (p, reward)
 
 
 def _ends(name: str, between: Span | None) -> tuple[Real, Real]:
