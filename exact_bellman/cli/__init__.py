@@ -1,5 +1,6 @@
 """The `exact-bellman` command: options in, one library call, a rendering out."""
 
+import gc
 import sys
 from typing import Any
 
@@ -52,6 +53,7 @@ def commands() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # a large model is millions of objects, and none are garbage
     for stream in (sys.stdout, sys.stderr):  # a pipe may default to an encoding without γ
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -4,8 +4,9 @@ Each step solves M d ≈ 2ˢ r in floats, rounds d, and keeps the residual r ←
 machine integers. With enough digits, continued fractions give the common denominator.
 """
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from flint import fmpz
@@ -22,65 +23,71 @@ Digits = NDArray[np.int64]
 
 ENTRY_BITS = 36  # the longest entry of M that leaves room for a digit in an int64
 ERROR_BITS = 28  # how many of the last bits lifted may be wrong
+STEPS_BETWEEN_CHECKS = 8
 
 
-def solve_lifted(system: IntegerSystem) -> Vector | None:
-    """The solution, or None if M is too ill-conditioned or its entries are too long."""
+def lifted(system: IntegerSystem, wanted: Sequence[int]) -> Iterator[Vector]:
+    """Candidates for the `wanted` unknowns, from ever more digits.
+
+    There are none if M is too ill-conditioned or its entries are too long.
+    """
     if any(abs(x) >> ENTRY_BITS for row in system.rows for x in row.values()):
-        return None
-    try:
-        lifter = _Lifter(system)
-        stream = lifter.digits()
-        digits = list(islice(stream, lifter.whole_steps))
+        return
+    with suppress(ArithmeticError, RuntimeError):  # SuperLU raises the latter if M is singular
+        lifter = _Lifter(system, wanted)
         enough = 2 * (lifter.determinant_bits + ERROR_BITS) + 64
         # The answer may be much shorter than the determinant, so look at it on the way.
-        for wanted in [*(b for k in range(9) if 4 * (b := 256 * 4**k) < enough), enough]:
-            while (bits := lifter.step * (len(digits) - lifter.whole_steps)) < wanted:
-                report(f"lifting: {bits:,} of at most {enough:,} bits")
-                digits.append(next(stream))
-            solution = _recognised(_assembled(np.array(digits), lifter.step), bits)
-            if solution and system.is_solved_by(solution):
-                return solution
-    except (ArithmeticError, RuntimeError):  # SuperLU raises the latter for a singular matrix
-        pass
-    return None
+        for bits in [*(b for k in range(9) if 4 * (b := 256 * 4**k) < enough), enough]:
+            while lifter.bits < bits:
+                report(f"lifting: {lifter.bits:,} of at most {enough:,} bits")
+                lifter.lift(STEPS_BETWEEN_CHECKS)
+            digits = np.array(lifter.digits)
+            if (found := _recognised(_assembled(digits, lifter.step), lifter.bits)) is not None:
+                yield found
 
 
 class _Lifter:
-    def __init__(self, system: IntegerSystem) -> None:
-        rows, self.right = system.rows, system.right
+    """Finds the solution in base 2ˢ, from the top. The right side is fed in digit by digit."""
+
+    def __init__(self, system: IntegerSystem, wanted: Sequence[int]) -> None:
+        rows, self.right, self.wanted = system.rows, system.right, np.array(wanted, dtype=np.intp)
         starts = np.cumsum([0, *map(len, rows)])
         columns = np.array([j for row in rows for j in row])
         entries = np.array([x for row in rows for x in row.values()], dtype=np.int64)
         self.matrix = csr_array((entries, columns, starts), shape=(len(rows), len(rows)))
         self.lengths = abs(self.matrix).sum(axis=1)
         # I − γP needs no pivoting, which leaves the ordering free to keep the factors sparse.
-        self.factors = splu(self.matrix.astype(float).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0)
+        self.factors: Any = splu(
+            self.matrix.astype(float).T,
+            "MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            options={"SymmetricMode": True},
+        )
         self.determinant_bits = int(np.log2(np.abs(self.factors.U.diagonal())).sum())
-        magnification = np.abs(self.factors.solve(self.lengths.astype(float))).max()
+        magnification = np.abs(self.factors.solve(self.lengths.astype(float), "T")).max()
         if not magnification < 2 ** (ERROR_BITS - 3):
             raise ArithmeticError("ill-conditioned")
         in_a_double = 49 - int(magnification).bit_length()
         in_an_int64 = 59 - int(self.lengths.max()).bit_length()
         self.step = max(min(in_a_double, in_an_int64) // 8 * 8, 8)
-        self.whole_steps = max(map(abs, self.right)).bit_length() // self.step + 1
+        # The bits found after the point. It starts before the point, at the top of the right side.
+        self.bits = -(max(map(abs, self.right)).bit_length() // self.step + 1) * self.step
+        self.residual = np.array([c >> -self.bits for c in self.right], dtype=np.int64)
+        self.digits: list[Digits] = []
 
-    def digits(self) -> Iterator[Digits]:
-        """The solution in base 2ˢ, from the top. The right side is fed in digit by digit."""
-        base, place = 1 << self.step, self.whole_steps - 1
-        residual = np.array([c >> place * self.step for c in self.right], dtype=np.int64)
-        while True:
-            near = self.factors.solve(residual.astype(float))
-            if not np.abs(near).max() < 2**53:
-                raise ArithmeticError("a digit is too long")
-            digit = np.rint(near).astype(np.int64)
-            residual -= self.matrix @ digit  # an overflow on the way wraps round, and cancels
-            if (np.abs(residual) > 4 * self.lengths).any():
-                raise ArithmeticError("the residual does not shrink")
-            yield digit
-            residual, place = residual * base, place - 1
-            if place >= 0:
-                residual += np.array([(c >> place * self.step) % base for c in self.right])
+    def lift(self, steps: int) -> None:
+        base, residual = 1 << self.step, self.residual
+        with np.errstate(invalid="raise"):
+            for _ in range(steps):
+                residual *= base
+                self.bits += self.step
+                if self.bits <= 0:
+                    residual += np.array([(c >> -self.bits) % base for c in self.right])
+                digit = np.rint(self.factors.solve(residual.astype(float), "T")).astype(np.int64)
+                residual -= self.matrix @ digit  # an overflow on the way wraps round, and cancels
+                self.digits.append(digit[self.wanted])
+        if (np.abs(residual) > 4 * self.lengths).any():
+            raise ArithmeticError("the residual does not shrink")
 
 
 def _assembled(digits: Digits, step: int) -> Iterator[fmpz]:

@@ -1,6 +1,6 @@
 """The choice of method, and the substitution that confirms whatever it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
@@ -10,7 +10,7 @@ from .dense import solve_dense
 from .elimination import eliminate
 from .graphs import Rows, components, graph_of
 from .integers import IntegerSystem
-from .tearing import plan_tearing, solve_torn
+from .tearing import plan_tearing, solve_torn, spread
 
 MAX_ANSWER_BITS = 16 * 10**9  # 2 GB
 
@@ -34,8 +34,10 @@ def solve_fixed_point(rows: Rows, b: Sequence[Exact]) -> Vector:
     if splits and (short or max(map(len, rows)) == 1):  # one term to a row needs no long gcd
         return Vector.of_fractions(_eliminated(rows, b, blocks))
     system = IntegerSystem.of(rows, b)
-    y = solve_dense(system) if small else _large(system)
-    confirm(system.is_solved_by(y), _UNSATISFIED)
+    for y in [solve_dense(system)] if small else _candidates(system):
+        if solved := system.is_solved_by(y):
+            break
+    confirm(solved, _UNSATISFIED)
     return Vector(y.numerators, y.denominator * system.scale)
 
 
@@ -46,14 +48,14 @@ def _eliminated(rows: Rows, b: Sequence[Exact], blocks: Sequence[Sequence[int]])
     return x
 
 
-def _large(system: IntegerSystem) -> Vector:
+def _candidates(system: IntegerSystem) -> Iterator[Vector]:
+    """Tearing's guesses settle the rest. Many of them are quicker to find by lifting."""
     plan = plan_tearing(system.rows)
     if len(plan.guesses) > FEW_GUESSES and len(plan.guesses) ** 2 > 4 * len(system.rows):
-        from .lifting import solve_lifted  # it imports SciPy
+        from .lifting import lifted  # it imports SciPy
 
-        if solution := solve_lifted(system):
-            return solution
-    return solve_torn(system, plan)
+        yield from (spread(system, plan, guessed) for guessed in lifted(system, plan.guesses))
+    yield solve_torn(system, plan)
 
 
 def _longest_denominator(rows: Rows, blocks: Sequence[Sequence[int]]) -> int:

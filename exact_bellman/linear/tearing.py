@@ -57,7 +57,7 @@ def solve_torn(system: IntegerSystem, plan: Plan) -> Vector:
     if len(plan.steps) + k < len(rows):
         raise ZeroDivisionError("an unknown is in no equation")
     if k == 0:
-        return _spread(system, plan, Vector([], fmpz(1)))
+        return spread(system, plan, Vector([], fmpz(1)))
     # A form is a polynomial used as a vector: entry 0 is its constant, and entry 1 + g is guess g.
     forms: dict[int, tuple[Any, fmpz]] = {
         j: (fmpz_poly([1]).left_shift(g + 1), fmpz(1)) for g, j in enumerate(plan.guesses)
@@ -85,10 +85,10 @@ def solve_torn(system: IntegerSystem, plan: Plan) -> Vector:
         constants.append(-constant)
         for h, coefficient in enumerate(coefficients):
             matrix[g, h] = coefficient
-    return _spread(system, plan, solve_matrix(matrix, constants))
+    return spread(system, plan, solve_matrix(matrix, constants))
 
 
-def _spread(system: IntegerSystem, plan: Plan, guessed: Vector) -> Vector:
+def spread(system: IntegerSystem, plan: Plan, guessed: Vector) -> Vector:
     """All unknowns from the guesses. The common denominator grows when a division asks for it."""
     denominator = guessed.denominator
     tops = dict(zip(plan.guesses, guessed.numerators, strict=True))

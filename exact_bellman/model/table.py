@@ -56,7 +56,7 @@ class Choice(NamedTuple):
     @property
     def ends(self) -> bool:
         """Can the episode end here?"""
-        return not self.outcomes or any(outcome.next is None for outcome in self.outcomes)
+        return not self.outcomes or None in [outcome.next for outcome in self.outcomes]
 
 
 Table = Sequence[Sequence[Choice]]

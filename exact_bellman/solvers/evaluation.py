@@ -21,7 +21,7 @@ def evaluate(chain: Sequence[Choice], gamma: Exact, states: Labels) -> Vector:
 
 
 def discounted_value(chain: Sequence[Choice], gamma: Exact) -> Vector:
-    """v_π where γ is below 1 or a symbol."""
+    """v_π where γ is below 1 or a symbol, or every episode ends."""
     rewards = [choice.reward for choice in chain]
     if gamma == GAMMA and all(type(r) is fmpq for r in rewards):
         P = [choice.successors for choice in chain]

@@ -47,7 +47,7 @@ def _float_optimum(table: Table, gamma: float, sign: int) -> list[int]:
         for sweep in range(SWEEPS if picks is None else SWEEPS // 20):
             q = (r + np.bincount(source, weight * v.take(target), len(r))).reshape(widest, n)
             v, before = q.max(axis=0), v
-            if settled := sweep % 8 == 7 and np.ptp(v - before) <= NOISE * np.abs(v).max():
+            if settled := sweep % 16 == 15 and _is_settled(v, v - before, v - q, gamma):
                 break
         picks, previous = q.argmax(axis=0), picks
         if settled or np.array_equal(picks, previous):
@@ -59,3 +59,10 @@ def _float_optimum(table: Table, gamma: float, sign: int) -> list[int]:
         P = csr_array((weight, (source, target)), shape=(len(r), n))[chosen]
         v = splu((identity(n) - P).tocsc()).solve(r[chosen])
     return list(picks.tolist())
+
+
+def _is_settled(v: Any, change: Any, regret: Any, gamma: float) -> bool:
+    """Is all the change still to come too small to reorder any actions, or lost in rounding?"""
+    noise, span = NOISE * abs(v).max(), change.max() - change.min()
+    closest = regret.min(initial=abs(v).max(), where=regret > noise)
+    return bool(span <= max(noise, closest * (1 - gamma)))

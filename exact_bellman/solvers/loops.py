@@ -27,9 +27,14 @@ def closed_part(table: Table) -> Table:
     return kept
 
 
+def can_go_on_for_ever(table: Table) -> bool:
+    """Is there a policy under which some episode may never end?"""
+    return any(closed_part(_going_on(table)))
+
+
 def end_components(table: Table) -> tuple[Table, list[list[int]]]:
     """The largest sets that a policy can tour for ever, and the choices that stay in them."""
-    kept: Table = [[choice for choice in choices if not choice.ends] for choices in table]
+    kept = _going_on(table)
     while True:
         kept = closed_part(kept)
         blocks = components(table_graph(kept))
@@ -71,6 +76,10 @@ def restricted(table: Table, members: Iterable[int]) -> Table:
         [c._replace(successors=tuple((place[j], p) for j, p in c.successors)) for c in table[i]]
         for i in place
     ]
+
+
+def _going_on(table: Table) -> Table:
+    return [[choice for choice in choices if not choice.ends] for choices in table]
 
 
 def sources_of(table: Table) -> list[list[tuple[int, Choice]]]:

@@ -8,11 +8,13 @@ Both work on the numerators of v, so that no long fraction is ever reduced along
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from ..model import Choice, Table
 from ..numbers import Exact, Vector
 from .problem import Best
+
+_LEADING_BITS = 256
 
 Score = Callable[[Choice], Any]
 
@@ -48,6 +50,26 @@ def keep_best(table: Table, score: Score, best: Best = max) -> Table:
             choices = [choice for choice, x in zip(choices, scores, strict=True) if x == top]
         kept.append(choices)
     return kept
+
+
+def greedy(table: Table, v: Vector, gamma: Exact, best: Best = max) -> Table:
+    """Each state's choices of the best q, with every tie."""
+    if isinstance(v.denominator, fmpz) and v.denominator.bit_length() > 16 * _LEADING_BITS:
+        shift = v.denominator.bit_length() - _LEADING_BITS
+        rough = backup_from(
+            Vector([x >> shift for x in v.numerators], v.denominator >> shift), gamma
+        )
+        table = [_contenders(choices, rough, best) for choices in table]
+    return keep_best(table, backup_from(v, gamma), best)
+
+
+def _contenders(choices: Sequence[Choice], rough: Score, best: Best) -> Sequence[Choice]:
+    """The leading bits of a long v rule most choices out: the rest move q by under |r| + 1."""
+    scores = list(map(rough, choices))
+    if not all(isinstance(score, fmpq) for score in scores):
+        return choices
+    top, doubt = best(scores), 2 * max([abs(choice.reward) for choice in choices]) + 2
+    return [c for c, score in zip(choices, scores, strict=True) if abs(score - top) <= doubt]
 
 
 def improved(chain: Sequence[Choice], tied: Table) -> list[Choice] | None:

@@ -11,11 +11,11 @@ from ..linear import components
 from ..model import Choice, Table
 from ..numbers import Vector
 from ..progress import report
-from .evaluation import evaluate
+from .evaluation import discounted_value, evaluate
 from .guide import guessed_policy
 from .long_run import negated
-from .loops import table_graph
-from .operators import backup_from, improved, keep_best
+from .loops import can_go_on_for_ever, table_graph
+from .operators import greedy, improved, keep_best
 from .problem import Problem
 from .ripple import rippled
 from .undiscounted import best_total_reward
@@ -33,28 +33,35 @@ def fixed_point(problem: Problem) -> FixedPoint:
     if problem.is_linear:
         chain = [choices[0] for choices in table]
         return FixedPoint(evaluate(chain, gamma, problem.states), chain, table)
-    if gamma >= 1:  # a symbolic γ refuses the comparison, as the best action depends on it
+    # A symbolic γ refuses the comparison, as the best action depends on it.
+    if gamma >= 1 and can_go_on_for_ever(table):
         return _undiscounted(problem)
     start = guessed_policy(table, gamma, problem.minimize) or [
         choices[0] for choices in keep_best(table, lambda choice: choice.reward, problem.best)
     ]
     # In a stochastic model a ripple makes long fractions, and saves few steps.
     ripple = all(len(choice.successors) < 2 for choices in table for choice in choices)
-    v, _, tied = deque(policy_iteration(problem, start, ripple=ripple), maxlen=1)[0]
+    steps = policy_iteration(problem, start, ripple=ripple, is_contraction=True)
+    v, _, tied = deque(steps, maxlen=1)[0]
     return FixedPoint(v, [choices[0] for choices in tied], tied)
 
 
 def policy_iteration(
-    problem: Problem, start: Sequence[Choice], *, ripple: bool = False
+    problem: Problem, start: Sequence[Choice], *, ripple: bool = False, is_contraction: bool = False
 ) -> Iterator[FixedPoint]:
     """Each policy in turn, with its value and the choices that are greedy for that."""
     chain: Sequence[Choice] | None = start
+    gamma = problem.gamma
     for step in count(1):
         if chain is None:
             return
         report(f"evaluating policy {step}")
-        v = evaluate(chain, problem.gamma, problem.states)
-        tied = keep_best(problem.table, backup_from(v, problem.gamma), problem.best)
+        v = (
+            discounted_value(chain, gamma)
+            if is_contraction
+            else evaluate(chain, gamma, problem.states)
+        )
+        tied = greedy(problem.table, v, gamma, problem.best)
         yield FixedPoint(v, chain, tied)
         better = improved(chain, tied)
         chain = rippled(problem, v, chain, tied) if better and ripple else better

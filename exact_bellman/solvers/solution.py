@@ -10,7 +10,7 @@ from ..errors import NoAnswerError, UndefinedError
 from ..model import MDP, ByState, ByStateAction, Choice, Displayed, Table
 from ..numbers import Exact, Vector, to_sympy, whole_number
 from .conditions import Condition, conditions
-from .operators import backup_from, keep_best, q_value
+from .operators import greedy, q_value
 from .optimality import FixedPoint, fixed_point
 from .problem import Problem
 from .regions import Piece, PolicyRegions
@@ -163,7 +163,7 @@ def iterates(
 
 def greedy_choices(problem: Problem, v: Vector) -> Table:
     """The choices that attain T v."""
-    return keep_best(problem.choices, backup_from(v, problem.gamma), problem.best)
+    return greedy(problem.choices, v, problem.gamma, problem.best)
 
 
 def actions_of(model: MDP, table: Table) -> Mapping[Hashable, tuple[Hashable, ...]]:

@@ -82,6 +82,14 @@ def chain_of(family, n, seed=0):
     return eb.MDP([row for row in rows if row[1] == policy[row[0]]], gamma=GAMMA, states=range(n))
 
 
+def uniform_chain_of(family, n, seed=0):
+    """The model under the uniform policy."""
+    rows = list(FAMILIES[family](n, random.Random(seed)))
+    actions = len({row[1] for row in rows})
+    mixed = [(s, "-", t, Fraction(p, actions), reward) for s, _, t, p, reward in rows]
+    return eb.MDP(mixed, gamma=GAMMA, states=range(n))
+
+
 def _moved(s, move, side):
     r, c = s // side + MOVES[move][0], s % side + MOVES[move][1]
     return r * side + c if 0 <= r < side and 0 <= c < side else s

@@ -12,7 +12,7 @@ from exact_bellman.linear.dense import solve_dense
 from exact_bellman.linear.elimination import eliminate
 from exact_bellman.linear.graphs import graph_of
 from exact_bellman.linear.integers import IntegerSystem
-from exact_bellman.linear.lifting import solve_lifted
+from exact_bellman.linear.lifting import lifted
 from exact_bellman.linear.resolvent import resolvent
 from exact_bellman.linear.tearing import plan_tearing, solve_torn
 from exact_bellman.numbers import substitute
@@ -40,7 +40,8 @@ def test_every_method_gives_the_same_answer(plain):
     system = IntegerSystem.of(rows, b)
     assert scaled_back(solve_dense(system), system) == expected
     assert scaled_back(solve_torn(system, plan_tearing(system.rows)), system) == expected
-    assert scaled_back(solve_lifted(system), system) == expected
+    *_, last = lifted(system, range(len(rows)))
+    assert scaled_back(last, system) == expected
     assert eliminate(rows, b, components(graph_of(rows)))[0] == expected
     at_gamma = {"gamma": as_fmpq(plain.gamma)}
     assert [substitute(x, at_gamma) for x in resolvent(sparse(P), b)] == expected
@@ -60,7 +61,7 @@ def test_large_models_satisfy_their_equation(family, gamma):
 @pytest.mark.parametrize("gap", [fmpq(1, 2**30), fmpq(1, 10**30)])
 def test_lifting_notices_when_it_does_not_apply(gap):
     rows = [[(1, 1 - gap)], [(0, 1 - gap)]]
-    assert solve_lifted(IntegerSystem.of(rows, [fmpq(1), fmpq(0)])) is None
+    assert not list(lifted(IntegerSystem.of(rows, [fmpq(1), fmpq(0)]), [0, 1]))
 
 
 def test_long_values_come_out_in_lowest_terms():

@@ -113,3 +113,9 @@ def test_a_corridor_longer_than_floats_can_see_takes_few_evaluations():
     with listening((steps := []).append):
         assert eb.solve(corridor).v["r0c0"] == -2 * (1 - Fraction(1, 2**300))
     assert len(steps) <= 2
+
+
+@pytest.mark.parametrize(("more", "best"), [("0", ("a", "b")), ("10^-900", ("b",)), ("-1", ("a",))])
+def test_ties_and_near_ties_among_very_long_values(more, best):
+    model = eb.MDP([("s", "a", "s", 1, 1), ("s", "b", "s", 1, f"1 + {more}")], gamma="1/7^2000")
+    assert eb.solve(model).best_actions["s"] == best

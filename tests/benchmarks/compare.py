@@ -1,0 +1,163 @@
+"""Times exact_bellman beside its exact peers: python -m tests.benchmarks.compare [WORD ...]
+
+Every run has a process of its own, so that it can be capped and its peak memory read.
+"""
+
+import hashlib
+import multiprocessing
+import random
+import resource
+import subprocess
+import sys
+import time
+from fractions import Fraction
+from functools import partial
+
+import click
+from sympy.core.cache import clear_cache
+
+from . import peers
+from .families import chain_of, model_of, uniform_chain_of
+
+PEERS = {
+    "Storm": peers.storm,
+    "FLINT": peers.flint_dense,
+    "solve_den": peers.solve_den,
+    "linsolve": peers.linsolve,
+}
+
+
+def on_family(contender, build, family, n, gamma=None):
+    return contender(build(family, n).with_gamma(gamma))
+
+
+def job(kind, family, n, *names):
+    build = {"optimise": model_of, "evaluate uniform": uniform_chain_of}.get(kind, chain_of)
+    options = {
+        "build": build,
+        "family": family,
+        "n": n,
+        "gamma": "symbolic" if kind == "v(γ)" else None,
+    }
+    others = {name: partial(on_family, PEERS[name], **options) for name in names}
+    return f"{kind} {family} {n:,}", partial(on_family, peers.ours, **options), others
+
+
+def protocol(*question):
+    others = {"Storm": partial(peers.storm_protocol, *question)}
+    return f"protocol {question[0]} {question[3]}", partial(peers.our_protocol, *question), others
+
+
+def small(contender):
+    rng = random.Random(0)
+    weights = [[rng.randint(1, 9) for _ in range(5)] for _ in range(5)]
+    return contender(
+        [[str(Fraction(w, sum(row))) for w in row] for row in weights], [1, 0, 2, 0, 5]
+    )
+
+
+def process(*words):
+    return lambda: (
+        subprocess.run([sys.executable, *words], check=True, capture_output=True) and None
+    )
+
+
+JOBS = [
+    job("evaluate", "grid", 900, *PEERS),
+    job("evaluate uniform", "grid", 900, "Storm", "FLINT"),
+    job("evaluate", "random", 2000, "Storm", "FLINT"),
+    job("evaluate", "queue", 2000, *PEERS),
+    job("evaluate", "grid", 10_000),
+    job("evaluate uniform", "grid", 10_000),
+    job("optimise", "grid", 400, "Storm"),
+    job("optimise", "random", 100, "Storm"),
+    job("optimise", "queue", 2000, "Storm"),
+    job("optimise", "maze", 2500, "Storm"),
+    job("optimise", "rooms", 2500, "Storm"),
+    job("v(γ)", "grid", 49, "Storm", "solve_den", "linsolve"),
+    job("v(γ)", "random", 30, "Storm", "solve_den", "linsolve"),
+    job("v(γ)", "grid", 400),
+    (
+        "regions random 30",
+        partial(on_family, peers.regions, model_of, "random", 30),
+        {"Storm, one v(γ)": partial(on_family, peers.storm, chain_of, "random", 30, "symbolic")},
+    ),
+    ("regions random 100", partial(on_family, peers.regions, model_of, "random", 100), {}),
+    protocol("mdp/coin2-2.nm", "steps", "finished", "max"),
+    protocol("mdp/csma2-2.nm", "time", "all_delivered", "max"),
+    protocol("mdp/leader4.nm", "rounds", "elected", "min"),
+    protocol("mdp/firewire3-0.5.nm", "time", "elected", "max"),
+    (
+        "build and solve 5",
+        partial(small, peers.our_small),
+        {"Matrix.solve": partial(small, peers.matrix_solve)},
+    ),
+    (
+        "check two-state, whole process",
+        partial(process, "-m", "exact_bellman", "check", "two-state"),
+        {"import sympy": partial(process, "-c", "import sympy")},
+    ),
+]
+
+
+def measure(prepare, pipe):
+    """The best of as many runs as start within two seconds, with SymPy's cache emptied."""
+    import scipy.sparse.linalg  # noqa: F401 (no contender is timed on its imports)
+
+    ready = prepare()
+    run, read = ready if isinstance(ready, tuple) else (ready, partial(map, peers.canonical))
+    pipe.send("started")
+    times = []
+    while sum(times) < 2:
+        values = None
+        clear_cache()
+        start = time.perf_counter()
+        values = run()
+        times.append(time.perf_counter() - start)
+    pipe.send((min(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024))
+    digest = hashlib.sha256()
+    for value in read(values) if values else ():
+        digest.update(f"{value};".encode())
+    pipe.send(values and digest.hexdigest())
+
+
+def timed(prepare, cap, *, compared=True):
+    """Seconds, megabytes and a digest of the answer; None if it runs past the cap."""
+    context = multiprocessing.get_context("spawn")
+    mine, theirs = context.Pipe()
+    child = context.Process(target=measure, args=(prepare, theirs))
+    child.start()
+    theirs.close()
+    try:
+        mine.recv()
+        return (*mine.recv(), compared and mine.recv()) if mine.poll(cap + 2) else None
+    finally:
+        child.kill()
+
+
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--cap", default=60, help="Seconds that a peer may take.")
+def main(words, cap):
+    """Run the jobs whose names hold one of the WORDS, or all of them."""
+    print("| job | ours, s | MB | peer | its s | its MB | ratio |\n|---|--:|--:|---|--:|--:|--:|")
+    for name, ours, others in JOBS:
+        if words and not any(word in name for word in words):
+            continue
+        seconds, memory, answer = timed(ours, 3600, compared=bool(others))
+        first = f"| {name.strip()} | {seconds:.3g} | {memory} |"
+        for peer, prepare in others.items():
+            if result := timed(prepare, cap):
+                if answer and answer != result[2]:
+                    raise SystemExit(f"{name}: the answer of {peer} differs")
+                cells = f"{result[0]:.3g} | {result[1]} | {result[0] / seconds:,.1f}"
+            else:
+                cells = f"> {cap} | | > {cap / seconds:,.0f}"
+            print(f"{first} {peer} | {cells} |", flush=True)
+            first = "| | | |"
+        if not others:
+            print(f"{first} | | | |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
