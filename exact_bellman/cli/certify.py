@@ -10,10 +10,8 @@ from ..certificates import checking
 from ..errors import InputError
 from ..formats.files import write_whole
 from ..render.writer import printable
-from .options import file_argument, gamma_option, opened, policy_option, set_option
+from .options import file_argument, gamma_option, json_option, opened, policy_option, set_option
 from .status import clear_status
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
 
 
 @click.command()

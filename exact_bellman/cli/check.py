@@ -9,6 +9,7 @@ from ..errors import BellmanError
 from ..formats.answer_files import mark, marks_of, with_defaults
 from .options import (
     Output,
+    claim_options,
     file_argument,
     gamma_option,
     opened,
@@ -28,14 +29,10 @@ from .options import (
     multiple=True,
     help="Check the answers in this YAML, JSON, CSV or TSV file instead.",
 )
-@click.option("--quantity", metavar="NAME", help="What is claimed: v, q, actions, ….")
 @policy_option
 @gamma_option
-@click.option("--sweep", metavar="K", help="The values are those after sweep K.")
-@click.option("--in-place", is_flag=True, default=None, help="The sweeps are in place.")
-@click.option("--rounded", is_flag=True, default=None, help="Whole numbers are rounded too.")
-@click.option("--tolerance", metavar="T", help="Accept values within T.")
 @set_option
+@claim_options
 @output_options
 def check(
     file: str,

@@ -9,6 +9,7 @@ from .options import (
     Output,
     file_argument,
     gamma_option,
+    in_place_option,
     opened,
     output_options,
     policy_option,
@@ -21,20 +22,25 @@ from .options import (
 @policy_option
 @gamma_option
 @set_option
+@in_place_option
 @click.option(
     "--method",
     type=click.Choice(worked.METHODS, case_sensitive=False),
     help="By default, system for a chain or a policy, and otherwise policy-iteration.",
 )
 @click.option("--sweeps", metavar="N", help=f"Work N sweeps; {worked.SWEEPS} with --method sweeps.")
-@click.option("--in-place", is_flag=True, help="The sweeps are in place.")
 @output_options
 def explain(
-    file: str, policy: str | None, settings: tuple[str, ...], output: Output, **options: Any
+    file: str,
+    policy: str | None,
+    settings: tuple[str, ...],
+    in_place: bool | None,
+    output: Output,
+    **options: Any,
 ) -> None:
     """Write the calculation out, step by step.
 
     With --method policy-iteration, --policy names the policy to start from.
     """
     with opened(file, settings) as sheet:
-        output.show(worked.explain(sheet.model, policy, **options))
+        output.show(worked.explain(sheet.model, policy, in_place=bool(in_place), **options))

@@ -33,6 +33,33 @@ set_option = click.option(
     multiple=True,
     help="Give a parameter this value, or NAME=symbolic to leave it open.",
 )
+over_option = click.option("--over", metavar="NAME", help="Vary this parameter, not γ.")
+between_option = click.option(
+    "--between",
+    nargs=2,
+    metavar="LO HI",
+    help="Map only this range. By default it is all values that give a valid model.",
+)
+in_place_option = click.option(
+    "--in-place", is_flag=True, default=None, help="The sweeps are in place."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Write the result as JSON.")
+
+
+def claim_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that say what a table of answers claims."""
+    options = [
+        click.option("--quantity", metavar="NAME", help="What is claimed: v, q, actions, …."),
+        click.option("--sweep", metavar="K", help="The values are those after sweep K."),
+        in_place_option,
+        click.option(
+            "--rounded", is_flag=True, default=None, help="Whole numbers are rounded too."
+        ),
+        click.option("--tolerance", metavar="T", help="Accept values within T."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 @dataclass(frozen=True)
@@ -49,7 +76,7 @@ class Output:
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add --json, --format, --digits and --full, and pass them on as `output`."""
 
-    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @json_option
     @click.option(
         "--format",
         "form",

@@ -11,7 +11,16 @@ from ..formats.answer_files import with_defaults
 from ..model import MDP
 from ..render.writer import printable
 from ..solvers import Problem
-from .options import file_argument, gamma_option, opened, policy_option, set_option
+from .options import (
+    between_option,
+    claim_options,
+    file_argument,
+    gamma_option,
+    opened,
+    over_option,
+    policy_option,
+    set_option,
+)
 
 # The options of each picture, besides --policy, --gamma and --set. The first that fits is drawn.
 PICTURES = {
@@ -35,16 +44,12 @@ PICTURES = {
 @policy_option
 @gamma_option
 @set_option
-@click.option("--over", metavar="NAME", help="Vary this parameter, not γ.")
-@click.option("--between", nargs=2, metavar="LO HI", help="Map only this range.")
+@over_option
+@between_option
+@claim_options
 @click.option("--state", metavar="S", multiple=True, help="Draw this state's backup, or its curve.")
-@click.option("--sweep", metavar="K", help="The values are those after sweep K.")
 @click.option("--sweeps", metavar="N", help="Draw N sweeps: 5 of a grid, or 20 of the errors.")
-@click.option("--in-place", is_flag=True, default=None, help="The sweeps are in place.")
 @click.option("--claims", metavar="FILE2", help="Check the answers in this file instead.")
-@click.option("--quantity", metavar="NAME", help="What is claimed: v, q, actions, ….")
-@click.option("--rounded", is_flag=True, default=None, help="Whole numbers are rounded too.")
-@click.option("--tolerance", metavar="T", help="Accept values within T.")
 @click.option("--digits", metavar="N", help="Decimal places to show; 3 by default.")
 def plot(
     file: str,

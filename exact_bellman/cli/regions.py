@@ -3,24 +3,28 @@
 import click
 
 from .. import solvers
-from .options import Output, file_argument, gamma_option, opened, output_options, set_option
+from .options import (
+    Output,
+    between_option,
+    file_argument,
+    gamma_option,
+    opened,
+    output_options,
+    over_option,
+    set_option,
+)
 
 
 @click.command()
 @file_argument
-@click.option("--over", metavar="NAME", default="gamma", help="Vary this parameter, not γ.")
-@click.option(
-    "--between",
-    nargs=2,
-    metavar="LO HI",
-    help="Map only this range. By default it is all values that give a valid model.",
-)
 @gamma_option
 @set_option
+@over_option
+@between_option
 @output_options
 def regions(
     file: str,
-    over: str,
+    over: str | None,
     between: tuple[str, str] | None,
     gamma: str | None,
     settings: tuple[str, ...],
@@ -28,4 +32,7 @@ def regions(
 ) -> None:
     """Map the best actions over every γ, or one parameter, with exact breakpoints."""
     with opened(file, settings) as sheet:
-        output.show(solvers.policy_regions(sheet.model, over=over, between=between, gamma=gamma))
+        mapped = solvers.policy_regions(
+            sheet.model, over=over or "gamma", between=between, gamma=gamma
+        )
+        output.show(mapped)

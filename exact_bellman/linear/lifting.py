@@ -57,14 +57,15 @@ class _Lifter:
         self.matrix = csr_array((entries, columns, starts), shape=(len(rows), len(rows)))
         self.lengths = abs(self.matrix).sum(axis=1)
         # I − γP needs no pivoting, which leaves the ordering free to keep the factors sparse.
-        self.factors: Any = splu(
+        factors: Any = splu(
             self.matrix.astype(float).T,
             "MMD_AT_PLUS_A",
             diag_pivot_thresh=0,
             options={"SymmetricMode": True},
         )
-        self.determinant_bits = int(np.log2(np.abs(self.factors.U.diagonal())).sum())
-        magnification = np.abs(self.factors.solve(self.lengths.astype(float), "T")).max()
+        self.roughly: Any = lambda right: factors.solve(right.astype(float), "T")
+        self.determinant_bits = int(np.log2(np.abs(factors.U.diagonal())).sum())
+        magnification = np.abs(self.roughly(self.lengths)).max()
         if not magnification < 2 ** (ERROR_BITS - 3):
             raise ArithmeticError("ill-conditioned")
         in_a_double = 49 - int(magnification).bit_length()
@@ -83,7 +84,7 @@ class _Lifter:
                 self.bits += self.step
                 if self.bits <= 0:
                     residual += np.array([(c >> -self.bits) % base for c in self.right])
-                digit = np.rint(self.factors.solve(residual.astype(float), "T")).astype(np.int64)
+                digit = np.rint(self.roughly(residual)).astype(np.int64)
                 residual -= self.matrix @ digit  # an overflow on the way wraps round, and cancels
                 self.digits.append(digit[self.wanted])
         if (np.abs(residual) > 4 * self.lengths).any():

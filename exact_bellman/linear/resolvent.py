@@ -29,7 +29,7 @@ def suits_resolvent(rows: Rows) -> bool:
     return not loose and all(type(p) is fmpq for row in rows for _, p in row)
 
 
-def resolvent(rows: Rows, r: Sequence[Exact]) -> Vector:
+def resolvent(rows: Rows, r: Sequence[Exact], symbol: str = "gamma") -> Vector:
     """The solution of x = r + γ P x, for rational P and r."""
     n = len(rows)
     # In t = γ/scale everything is an integer.
@@ -51,7 +51,7 @@ def resolvent(rows: Rows, r: Sequence[Exact]) -> Vector:
         fmpq_poly(determinant.mul_low(fmpz_poly(list(series)), n))(t)
         for series in zip(*(vector.entries() for vector in krylov), strict=True)
     ]
-    return Vector(numerators, fmpq_poly(determinant)(t) * start.denominator)
+    return Vector(numerators, fmpq_poly(determinant)(t) * start.denominator, symbol)
 
 
 def _matrix(rows: Rows, block: Sequence[int]) -> fmpz_mat:

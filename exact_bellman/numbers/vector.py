@@ -14,14 +14,16 @@ _BATCH = 64
 class Vector:
     """Entry i is numerators[i]/denominator.
 
-    The numerators are integers over an integer, polynomials in γ over a polynomial, or any exact
-    values over the int 1. Sums and comparisons of numerators need no gcd of long numbers.
+    The numerators are integers over an integer, polynomials in `symbol` over a polynomial, or
+    any exact values over the int 1. Sums and comparisons of numerators need no long gcd.
     """
 
-    __slots__ = ("_divisors", "_reduced", "denominator", "numerators")
+    __slots__ = ("_divisors", "_reduced", "denominator", "numerators", "symbol")
 
-    def __init__(self, numerators: Sequence[Any], denominator: Any = 1) -> None:
-        self.numerators, self.denominator = numerators, denominator
+    def __init__(
+        self, numerators: Sequence[Any], denominator: Any = 1, symbol: str = "gamma"
+    ) -> None:
+        self.numerators, self.denominator, self.symbol = numerators, denominator, symbol
         self._divisors: dict[int, fmpz] = {}
         self._reduced: Sequence[Exact] | None = None
 
@@ -61,7 +63,7 @@ class Vector:
         return hash(tuple(self))
 
     def __neg__(self) -> "Vector":
-        return Vector([-x for x in self.numerators], self.denominator)
+        return Vector([-x for x in self.numerators], self.denominator, self.symbol)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self.denominator, fmpq_poly):
@@ -71,7 +73,7 @@ class Vector:
     def over_denominator(self, numerator: Any) -> Exact:
         """numerator/denominator, in lowest terms."""
         if isinstance(self.denominator, fmpq_poly):
-            return Formula.from_polynomials("gamma", fmpq_poly(numerator), self.denominator)
+            return Formula.from_polynomials(self.symbol, fmpq_poly(numerator), self.denominator)
         if isinstance(numerator, fmpz | int):
             return fmpq(numerator, self.denominator)
         return numerator if self.denominator == 1 else numerator / self.denominator

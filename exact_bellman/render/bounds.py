@@ -8,10 +8,10 @@ from flint import fmpq
 from ..errors import LimitError, NoAnswerError
 from ..numbers import Exact, Vector, decimal
 from ..numbers.printing import Rounding
+from ..solvers.result import Result
 from ..theory import Contraction, Convergence, ErrorBounds, Needed
 from ..theory.bounds import Estimate
 from ..theory.episodes import why_endless
-from ..theory.results import Result
 from .document import Block, Inline, Lines, Math, Options, Script, Styled, data, view
 from .pieces import counted, equation, number, plain, tabulated, title
 from .solutions import conditions_data, holding

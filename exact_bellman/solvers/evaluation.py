@@ -8,7 +8,7 @@ from ..errors import confirm
 from ..linear import solve_fixed_point
 from ..linear.resolvent import resolvent, suits_resolvent
 from ..model import Choice, Labels
-from ..numbers import GAMMA, Exact, Vector
+from ..numbers import Exact, Formula, Vector, names_in
 from .operators import backup_from
 from .total_reward import total_reward
 
@@ -23,10 +23,11 @@ def evaluate(chain: Sequence[Choice], gamma: Exact, states: Labels) -> Vector:
 def discounted_value(chain: Sequence[Choice], gamma: Exact) -> Vector:
     """v_π where γ is below 1 or a symbol, or every episode ends."""
     rewards = [choice.reward for choice in chain]
-    if gamma == GAMMA and all(type(r) is fmpq for r in rewards):
+    names = names_in(gamma)
+    if names and gamma == Formula.symbol(names[0]) and all(type(r) is fmpq for r in rewards):
         P = [choice.successors for choice in chain]
         if suits_resolvent(P):
-            return confirmed(chain, gamma, resolvent(P, rewards))
+            return confirmed(chain, gamma, resolvent(P, rewards, names[0]))
     rows = [[(j, gamma * p) for j, p in c.successors] if gamma != 0 else [] for c in chain]
     return solve_fixed_point(rows, rewards)
 

@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly, fmpz
 
 from ..model import Choice, Table
-from ..numbers import Exact, Vector
+from ..numbers import Exact, Vector, names_in
 from .problem import Best
 
 _LEADING_BITS = 256
@@ -37,6 +37,10 @@ def backup_from(v: Vector, gamma: Exact) -> Score:
 
 def q_value(choice: Choice, gamma: Exact, v: Vector) -> Exact:
     """q(s, a), in lowest terms."""
+    if isinstance(v.denominator, fmpq_poly) and any(
+        names_in(x) for o in choice.outcomes for x in o
+    ):
+        return backup_from(Vector(list(v)), gamma)(choice)  # it has symbols that v has not
     return v.over_denominator(backup_from(v, gamma)(choice))
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import NoAnswerError, UndefinedError
-from ..model import MDP, ByState, ByStateAction, Choice, Displayed, Table
+from ..model import MDP, ByState, ByStateAction, Choice, Table
 from ..numbers import Exact, Vector, to_sympy, whole_number
 from .conditions import Condition, conditions
 from .operators import greedy, q_value
@@ -16,6 +16,7 @@ from .problem import Problem
 from .regions import Piece, PolicyRegions
 from .regions.piecewise import best_throughout, depends_on_symbol, piecewise, range_conditions
 from .regions.ranges import evident_symbol, mapped
+from .result import Result
 from .sweeps import MAX_SWEEPS, last_two_sweeps, read_start, sweeps
 
 
@@ -33,23 +34,12 @@ class Values(ByState[Any]):
 
 
 @dataclass(frozen=True, repr=False)
-class Solution(Displayed):
+class Solution(Result):
     """v, q and the best actions. The model and the equation settle them, and so equality."""
 
-    model: MDP
-    problem: Problem = field(hash=False)
     horizon: int | None
     answer: FixedPoint | PolicyRegions = field(compare=False)
     next_values: Vector | None = field(compare=False)  # what q looks ahead to
-
-    @property
-    def equation(self) -> str:
-        """Which Bellman equation this solves: "expectation" or "optimality"."""
-        return self.problem.equation
-
-    @property
-    def gamma(self) -> Any:
-        return to_sympy(self.problem.gamma)
 
     @property
     def regions(self) -> PolicyRegions | None:
@@ -116,11 +106,6 @@ class Solution(Displayed):
         if self.regions:
             return range_conditions(self.regions)
         return conditions(self.problem, limit=self.horizon is None)
-
-    @property
-    def conditions(self) -> tuple[Any, ...]:
-        """SymPy relations under which a closed form holds."""
-        return tuple(condition.sympy() for condition in self.exact_conditions)
 
 
 def solve(model: MDP, policy: Any = None, *, gamma: Any = None, horizon: Any = None) -> Solution:

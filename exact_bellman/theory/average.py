@@ -20,8 +20,9 @@ from ..solvers.guide import guessed_policy
 from ..solvers.long_run import best_long_run, negated
 from ..solvers.operators import backup_from, expected
 from ..solvers.recurrence import gain_and_bias, phases, recurrent_classes, stationary
+from ..solvers.result import Result
 from .norms import difference
-from .results import Published, Result, problem_of
+from .results import Published, problem_of
 
 
 class LongRun(NamedTuple):

@@ -157,7 +157,7 @@ class Estimate:
     def _most(self, d: Vector) -> Exact:
         if not self.limit.can_end:
             return highest(d)
-        return highest(Vector([*d.numerators, ZERO], d.denominator))
+        return highest(Vector([*d.numerators, ZERO], d.denominator, d.symbol))
 
     def _extrapolated(self, residual: Exact) -> Vector:
         """Tv, plus this residual at each of the steps to come."""

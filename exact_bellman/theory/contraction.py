@@ -21,11 +21,12 @@ from ..model import MDP
 from ..numbers import GAMMA, ONE, ZERO, Exact, Vector, names_in, substitute, to_sympy, whole_number
 from ..numbers.vector import common_denominator
 from ..solvers import Problem, Values
+from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, refuse_too_many, sweep_zero
 from .episodes import episode_lengths, paying, why_endless
 from .estimates import read_weights
 from .norms import depends_on, difference, highest, is_never_negative, is_rational, largest
-from .results import Result, can_end, live_states, problem_of
+from .results import can_end, live_states, problem_of
 from .span import dobrushin
 
 NORMS = ("sup", "weighted", "span")

@@ -8,12 +8,13 @@ from typing import Any
 from ..errors import NoAnswerError
 from ..model import MDP, ByState
 from ..numbers import ZERO, whole_number
+from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS
 from .bounds import Estimate, Limit
 from .contraction import Contraction, contraction_of
 from .estimates import read_v
 from .needed import Needed, read_epsilon
-from .results import Published, Result, problem_of
+from .results import Published, problem_of
 
 
 @dataclass(frozen=True, repr=False)

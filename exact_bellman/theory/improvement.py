@@ -9,10 +9,11 @@ from ..errors import NoAnswerError
 from ..model import MDP, Choice, Table, Weights
 from ..numbers import ONE, names_in
 from ..solvers import Problem, Values, optimality
+from ..solvers.result import Result
 from ..solvers.solution import action_values, actions_of
 from ..solvers.total_reward import names
 from .operators import ByPair, refuse_both_infinities
-from .results import Result, problem_of
+from .results import problem_of
 
 
 @dataclass(frozen=True, repr=False)

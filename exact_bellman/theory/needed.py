@@ -10,10 +10,10 @@ from flint import fmpq, fmpz
 from ..errors import InputError, LimitError, NoAnswerError, located, quoted
 from ..numbers import Exact, Vector, exact, names_in, to_sympy
 from ..progress import report
+from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, apply_operator, last_two_sweeps
 from .bounds import Estimate
 from .norms import depends_on, difference, is_finite, sup_norm, symbols_in
-from .results import Result
 
 MAX_TERMS = 2 * 10**7  # transitions × sweeps
 

@@ -15,11 +15,12 @@ from typing import Any
 from ..model import MDP
 from ..numbers import Exact, Vector, whole_number
 from ..solvers import Values
+from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, refuse_too_many, sweep_zero
 from .bounds import Estimate, Limit
 from .needed import Needed, read_epsilon
 from .norms import difference, sup_norm
-from .results import Published, Result, chain_of, problem_of
+from .results import Published, chain_of, problem_of
 
 
 @dataclass(frozen=True)

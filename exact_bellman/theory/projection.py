@@ -22,13 +22,14 @@ from ..numbers import POSITIVE_INFINITY, ZERO, Exact, Vector, names_in, text, to
 from ..numbers.algebraic import Real
 from ..solvers import Values
 from ..solvers.operators import expected
+from ..solvers.result import Result
 from ..solvers.sweeps import sweep_zero
 from .bounds import Estimate, Limit
 from .estimates import read_v
 from .features import read_coefficients, read_features, read_state_weights
 from .matrices import Matrix, has_symbols, product, solution
 from .norms import depends_on, difference, is_finite, is_rational, symbols_in
-from .results import Published, Result, chain_of, problem_of
+from .results import Published, chain_of, problem_of
 from .spectrum import Spectrum
 
 

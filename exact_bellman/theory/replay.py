@@ -17,10 +17,11 @@ from ..errors import InputError, NoAnswerError, located, quoted, unknown
 from ..model import MDP, Displayed
 from ..numbers import ONE, ZERO, Exact, Vector, names_in, to_sympy
 from ..solvers import Problem, Values
+from ..solvers.result import Result
 from .estimates import QTable, read_q, read_v
 from .experience import Step, read_episodes
 from .operators import ByPair, by_pair, state_value, state_values
-from .results import Result, problem_of
+from .results import problem_of
 
 Target = tuple[int, int, Exact]  # a state, the column of its entry, and what that moves towards
 

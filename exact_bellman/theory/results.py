@@ -1,39 +1,11 @@
 """What the results of this layer share. Each keeps its working, and builds SymPy on reading."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
-from ..model import MDP, Choice, Displayed
+from ..model import MDP, Choice
 from ..numbers import GAMMA, Vector, names_in, to_sympy
 from ..solvers import Problem, Values
-from ..solvers.conditions import Condition, conditions
-
-
-@dataclass(frozen=True, repr=False)
-class Result(Displayed):
-    """An answer about one Bellman equation of a model."""
-
-    model: MDP
-    problem: Problem = field(hash=False)
-
-    @property
-    def equation(self) -> str:
-        """Which Bellman equation this is about: "expectation" or "optimality"."""
-        return self.problem.equation
-
-    @property
-    def gamma(self) -> Any:
-        return to_sympy(self.problem.gamma)
-
-    @property
-    def exact_conditions(self) -> tuple[Condition, ...]:
-        return conditions(self.problem)
-
-    @property
-    def conditions(self) -> tuple[Any, ...]:
-        """SymPy relations under which a closed form holds."""
-        return tuple(condition.sympy() for condition in self.exact_conditions)
 
 
 class Published:

@@ -18,11 +18,12 @@ from ..numbers import ZERO, Exact, Vector
 from ..solvers import Problem
 from ..solvers.evaluation import evaluate
 from ..solvers.recurrence import recurrent_classes
+from ..solvers.result import Result
 from ..solvers.total_reward import names
 from .bounds import Estimate, Limit
 from .estimates import read_v
 from .norms import is_finite, over_a_number
-from .results import Published, Result, chain_of, problem_of
+from .results import Published, chain_of, problem_of
 
 
 @dataclass(frozen=True)

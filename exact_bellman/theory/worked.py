@@ -12,10 +12,11 @@ from ..numbers import Vector, names_in, whole_number
 from ..solvers import Problem, Values
 from ..solvers.conditions import Condition, conditions
 from ..solvers.optimality import FixedPoint, fixed_point
+from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, read_start, sweeps
 from .equations import Equation, equations
 from .improvement import PolicyStep, steps_from
-from .results import Result, chain_of
+from .results import chain_of
 
 METHODS = ("system", "sweeps", "policy-iteration")
 SWEEPS = 3

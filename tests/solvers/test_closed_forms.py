@@ -56,6 +56,17 @@ def test_a_symbol_comes_back_with_its_assumptions():
     assert eb.solve(eb.MDP.from_chain([[1]], [cost], gamma="1/2")).v[0] == 2 * cost
 
 
+@pytest.mark.parametrize("name", ["gamma", "beta"])
+def test_the_discount_may_be_the_users_own_symbol(name):
+    own = sympy.Symbol(name, positive=True)
+    assert eb.solve(eb.MDP.from_chain([[1]], [1]), gamma=own).v[0] == 1 / (1 - own)
+
+
+def test_an_action_that_the_policy_avoids_may_have_symbols_of_its_own():
+    model = eb.MDP([("s", "stay", "s", 1, 1), ("s", "bet", "s", 1, a)])
+    assert sympy.cancel(eb.solve(model, {"s": "stay"}).q["s", "bet"] - a - g / (1 - g)) == 0
+
+
 def test_symbolic_sweeps():
     *_, second = islice(eb.iterates(eb.example("two-state"), gamma=g), 3)
     assert second["s1"].subs(g, 7) == 1 + Fraction(4, 5) * 7

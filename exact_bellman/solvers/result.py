@@ -1,0 +1,35 @@
+"""What every answer about a Bellman equation says of itself."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..model import MDP, Displayed
+from ..numbers import to_sympy
+from .conditions import Condition, conditions
+from .problem import Problem
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Displayed):
+    """An answer about one Bellman equation of a model."""
+
+    model: MDP
+    problem: Problem = field(hash=False)
+
+    @property
+    def equation(self) -> str:
+        """Which Bellman equation this is about: "expectation" or "optimality"."""
+        return self.problem.equation
+
+    @property
+    def gamma(self) -> Any:
+        return to_sympy(self.problem.gamma)
+
+    @property
+    def exact_conditions(self) -> tuple[Condition, ...]:
+        return conditions(self.problem)
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """SymPy relations under which a closed form holds."""
+        return tuple(condition.sympy() for condition in self.exact_conditions)
