@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
@@ -12,12 +11,12 @@ from ..model import Choice, Table
 from ..numbers import GAMMA, ONE, ZERO, Exact, Formula, Vector
 from ..numbers.vector import common_denominator
 from ..solvers import Problem
-from ..solvers.evaluation import evaluate
 from ..solvers.guide import guessed_policy
 from ..solvers.long_run import best_long_run
 from ..solvers.operators import backup_from
-from ..solvers.optimality import fixed_point
 from ..solvers.recurrence import recurrent_classes, stationary
+from ..solvers.regions.family import Family, Fractions
+from ..solvers.regions.optimum import optimum_above
 from .verify import at, show, stretched
 
 NARROWEST_PIECE = Fraction(1, 2**200)
@@ -54,39 +53,14 @@ def potential(tied: Table, v: Sequence[Exact], minimize: bool) -> dict[int, Exac
 
 def optimum_for_every_gamma(problem: Problem) -> tuple[list[Exact], list[Fraction]]:
     """v* as formulas, and cuts of [0, 1) that show that no action ever beats it."""
-    v, margins = _optimum_near_zero(problem)
-    cuts: set[Fraction] = set()
-    for state, choices, row in zip(problem.states, problem.table, margins, strict=True):
-        for choice, margin in zip(choices, row, strict=True):
+    v = list(optimum_above(Family(problem, "gamma"), ZERO, None).v)
+    over_one, sign = _as_polynomials(v), -1 if problem.minimize else 1
+    backup, cuts = backup_from(over_one, GAMMA), set[Fraction]()
+    for state, choices, x in zip(problem.states, problem.table, over_one.numerators, strict=True):
+        for choice in choices:
+            margin = sign * (x - backup(choice))  # the numerator of how much worse it is than v
             cuts |= _cuts(margin, f"action {quoted(choice.action)} in state {quoted(state)}")
     return v, sorted(cuts)
-
-
-def _optimum_near_zero(problem: Problem) -> tuple[list[Exact], list[list[fmpq_poly]]]:
-    """Policy iteration for all small γ at once, where a polynomial's lowest term is its sign.
-
-    The margin of an action is the numerator of how much worse than v it is.
-    """
-    sign = -1 if problem.minimize else 1
-    halfway = Problem(problem.states, problem.table, None, fmpq(1, 2), problem.minimize)
-    chain = list(fixed_point(halfway).chain)
-    while True:
-        v = list(evaluate(chain, GAMMA, problem.states))
-        over_one = _as_polynomials(v)
-        backup = backup_from(over_one, GAMMA)
-        margins = [
-            [sign * (x - backup(choice)) for choice in choices]
-            for x, choices in zip(over_one.numerators, problem.table, strict=True)
-        ]
-        better = {
-            i: choice
-            for i, row in enumerate(margins)
-            for choice, margin in zip(problem.table[i], row, strict=True)
-            if next((c for c in margin.coeffs() if c), 0) < 0
-        }
-        if not better:
-            return v, margins
-        chain = [better.get(i, choice) for i, choice in enumerate(chain)]
 
 
 def _cuts(margin: fmpq_poly, what: str) -> set[Fraction]:
@@ -116,7 +90,6 @@ def _cuts(margin: fmpq_poly, what: str) -> set[Fraction]:
 
 def _as_polynomials(v: Sequence[Exact]) -> Vector:
     """Formulas in γ over their least common denominator, which is positive at γ = 0."""
-    pairs = [x.polynomials() if isinstance(x, Formula) else (x, fmpq_poly(1)) for x in v]
-    common = reduce(lambda f, g: f * (g // f.gcd(g)), (bottom for _, bottom in pairs))
-    common = fmpq_poly((common / common[0]).numer())
-    return Vector([top * (common // bottom) for top, bottom in pairs], common)
+    tops, bottom = Fractions.of(v)
+    common = fmpq_poly((fmpq_poly(bottom) / bottom[0]).numer())
+    return Vector([fmpq_poly(top) * common[0] / bottom[0] for top in tops], common)

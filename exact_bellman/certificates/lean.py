@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import NoAnswerError
+from ..errors import InputError, NoAnswerError
 from .verify import (
     END,
     ONE,
+    Malformed,
     Model,
     Number,
     Poly,
+    Rejected,
     at,
+    keyed,
     read_model,
     read_policy,
     read_values,
@@ -62,6 +65,14 @@ def library() -> str:
 
 def lean_source(certificate: dict[str, Any]) -> str:
     """The text of the file. It is written from the certificate as given: Lean is the judge."""
+    try:
+        keyed(certificate, "the certificate", ["model", "v"], ["format", "policy", "evidence"])
+        return _source(certificate)
+    except (Malformed, Rejected) as error:
+        raise InputError(str(error)) from None
+
+
+def _source(certificate: dict[str, Any]) -> str:
     model = read_model(certificate["model"])
     symbolic = len(model.gamma) > 1
     if model.gamma == ONE:

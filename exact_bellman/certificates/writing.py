@@ -1,11 +1,11 @@
 """`certify`: a model, its answer and the evidence, as the JSON of docs/certificates.md."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from ..errors import NoAnswerError, confirm, listing
-from ..model import END, MDP, Choice, Weights
+from ..model import END, MDP, Weights
+from ..model.policies import weights_of
 from ..numbers import GAMMA, PLAIN, Exact, Infinite, names_in, text
 from ..progress import report
 from ..solvers import Problem
@@ -101,16 +101,11 @@ def _answer(model: MDP, problem: Problem) -> tuple[list[Exact], dict[str, Any]]:
     if problem.gamma == 1:
         by_state = {"stationary": stationary_weights(found.chain)}
         if problem.weights is None:
-            evidence["policy"] = written_policy(model, _weights(model, found.chain))
+            evidence["policy"] = written_policy(model, weights_of(model.table, found.chain))
             by_state["potential"] = potential(found.tied, v, problem.minimize)
         for key, values in by_state.items():
             evidence[key] = {names[i]: _plain(x) for i, x in values.items() if x != 0}
     return v, evidence
-
-
-def _weights(model: MDP, chain: Sequence[Choice]) -> Weights:
-    pairs = zip(model.table, chain, strict=True)
-    return tuple(((choices.index(choice), 1),) for choices, choice in pairs)
 
 
 def _refuse_symbols(entries: list[Exact]) -> None:

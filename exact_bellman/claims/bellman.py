@@ -54,8 +54,9 @@ def action_cells(claim: Claim, answers: Answers) -> list[Cell]:
         top = problem.best(x for x in row if x is not UNDEFINED)
         best[i] = [k for k, x in enumerate(row) if x == top]
         if worse := [k for k in picks if k not in best[i]]:
+            losses = {k: row[k] - top if problem.minimize else top - row[k] for k in worse}
             notes[i] = "; ".join(
-                f"{model.table[i][k].action} loses {text(abs(top - row[k]))}" for k in worse
+                f"{model.table[i][k].action} loses {text(loss)}" for k, loss in losses.items()
             )
     if problem.gamma == 1 and problem.weights is None and claim.sweep is None:
         allowed = [

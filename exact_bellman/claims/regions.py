@@ -16,7 +16,7 @@ from ..numbers import Algebraic, Exact, Infinite, Real, binary_value, is_float, 
 from ..numbers.parsing import last_place
 from ..solvers import Problem
 from ..solvers.regions import Piece, PolicyRegions, Span
-from ..solvers.regions.pieces import agree_at, branches, runs
+from ..solvers.regions.pieces import agree_at, branches, overlap, runs, short_of
 from ..solvers.regions.ranges import evident_symbol, mapped, opened, read_range
 from ..solvers.regions.walk import walk
 from .answers import Answers
@@ -38,10 +38,10 @@ class Interval(NamedTuple):
     def faults(self, failing: Iterable[Span]) -> tuple[list[Span], bool]:
         """Where a claim is wrong, and whether it only fails within the rounding of the ends."""
         low, high, _, _ = whole = self.regions.span
-        inside = [span for span in failing if _overlap(span, whole)]
+        inside = [span for span in failing if overlap(span, whole)]
         start = max([low, *(s.high for s in inside if s.high <= low + self.slacks[0])])
         end = min([high, *(s.low for s in inside if s.low >= high - self.slacks[1])])
-        wrong = [span for span in inside if not start < end or _overlap(span, Span(start, end))]
+        wrong = [span for span in inside if not start < end or overlap(span, Span(start, end))]
         wrong = [
             Span(s.low, s.high, s.has_low and s.low != low, s.has_high and s.high != high)
             for s in wrong
@@ -185,14 +185,14 @@ def _action_cells(
         if not beaten or following(beaten).weights is None:
             own, _ = walk(following(beaten), regions.over, *regions.span[:2])
             for i in claimed.keys() - beaten:
-                faults[i] = interval.faults([*failing(i), *_short_of(pieces, own, i)])
+                faults[i] = interval.faults([*failing(i), *short_of(pieces, own, i)])
                 reasons[i] = "it ties on q, but the policy does not earn v*"
 
     def cell(i: int) -> Cell:
         (wrong, rounded), actions = faults[i], model.action_labels(i)
         typed = Typed(", ".join(actions.names[k] for k in claimed[i]), tuple(claimed[i]))
         if wrong:
-            best = next(piece.tied[i] for piece in pieces if _overlap(wrong[0], piece))
+            best = next(piece.tied[i] for piece in pieces if overlap(wrong[0], piece))
             note = f"{reasons[i]} for {wrong[0].text(regions.over)}"
             return Cell(
                 model.states[i], typed, tuple(actions[k] for k in best), "wrong", None, note
@@ -207,23 +207,6 @@ def _action_cells(
         return Cell(model.states[i], typed, true, "exact")
 
     return list(map(cell, claimed))
-
-
-def _short_of(best: Sequence[Piece], own: Sequence[Piece], i: int) -> Iterator[Span]:
-    """Where the value of state i on the pieces `own` is not v*."""
-    for a in best:
-        for b in own:
-            if _overlap(a, b):
-                low, high = max(a.low, b.low), min(a.high, b.high)
-                if b.refusal or not (
-                    agree_at(a.v[i], b.v[i], low) if low == high else a.v[i] == b.v[i]
-                ):
-                    yield Span(low, high)
-
-
-def _overlap(a: Span | Piece, b: Span | Piece) -> bool:
-    """Do they meet? Each is an open interval or a point."""
-    return bool(a[:2] == b[:2] or (a.low < b.high and b.low < a.high))
 
 
 def _over(claim: Claim) -> object:
@@ -249,6 +232,8 @@ def _interval(claim: Claim, problem: Problem, answers: Answers, key: str) -> Int
             raise NoAnswerError(f"for {where}, {piece.refusal.reason}; narrow the claim's range")
     low, high = claim.written.get(key, (None, None))
     tolerance = claim.tolerance if key == "values" else None
+    for end in filter(is_float, (low, high) if key == "values" else ()):
+        claim.typed(end)  # which refuses a float that has no tolerance
     return Interval(regions, (tolerance or _slack(low), tolerance or _slack(high)))
 
 

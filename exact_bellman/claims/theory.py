@@ -152,7 +152,7 @@ def _stationary(claim: Claim, answers: Answers) -> list[Cell]:
 
 def _advantage(claim: Claim, answers: Answers) -> list[Cell]:
     given = _given_v(claim, answers)
-    v = answers.fixed_point(claim.problem).v if given is None else given
+    v = _limit(claim, answers).v if given is None else given
     return _pair_cells(claim, lambda i, k: advantage(claim.problem, v, i, k))
 
 
@@ -227,8 +227,8 @@ _NORM = ("norm", "steps", "weights")
 _ESTIMATE = ("estimate", *SWEEP_KEYS)
 _FEATURES = ("features", "weights")
 _OF_ESTIMATES = (
-    "backup", "residuals", "residual", "bound", "error", "lower", "upper", "a_priori", "loss",
-    "loss_bound",
+    "backup", "residuals", "residual", "bound", "error", "lower", "upper", "width", "a_priori",
+    "loss", "loss_bound",
 )  # fmt: skip
 _OF_SAMPLES = (
     "td_target_mean", "td_target_variance", "td_error_mean", "td_error_variance", "return_mean",

@@ -49,6 +49,11 @@ def read_policy(policy: Any, states: Labels, table: Table, entries: Entries) -> 
     return tuple(weights)
 
 
+def weights_of(table: Table, chain: Sequence[Choice]) -> Weights:
+    """The policy that makes these choices."""
+    return tuple(((row.index(choice), ONE),) for row, choice in zip(table, chain, strict=True))
+
+
 def induced(table: Table, weights: Weights) -> list[Choice]:
     """The one choice in each state that following the policy amounts to."""
     return [_mixed(choices, mixture) for choices, mixture in zip(table, weights, strict=True)]

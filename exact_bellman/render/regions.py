@@ -1,6 +1,8 @@
 """Views of policy regions, and of an optimum that is piecewise."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -30,7 +32,7 @@ MOST_LISTED = 200  # rows of closed forms, over all regions, unless everything i
 
 @view.register
 def _regions(regions: PolicyRegions, options: Options) -> list[Block]:
-    model, count = regions.model, len(regions.crossings)
+    model, count, options = regions.model, len(regions.crossings), telling_apart(regions, options)
     about: list[Inline] = [
         ["Mapped the ", equation(model, regions.problem)],
         [
@@ -66,6 +68,14 @@ def _part(part: Region | Point, options: Options, with_values: bool = True) -> l
         return blocks + picture
     header: list[Inline] = ["state", "best actions", Math("v")]
     return blocks + picture + tabulated(header, range(len(model.states)), row, "lll", options)
+
+
+def telling_apart(regions: PolicyRegions, options: Options) -> Options:
+    """With enough digits that no two breakpoints print alike."""
+    points, digits = [crossing.x for crossing in regions.crossings], options.digits
+    while len({Decimal(decimal(x, digits)) for x in points}) < len(points):
+        digits += 1 + digits // 10
+    return replace(options, digits=digits)
 
 
 def breakpoint_blocks(regions: PolicyRegions, options: Options) -> list[Block]:
@@ -133,10 +143,10 @@ def _regions_data(regions: PolicyRegions, options: Options) -> dict[str, Any]:
         "regions": [data(region, options) for region in regions.regions],
         "ties": [data(point, options) for point in regions.ties],
         "jumps": [data(point, options) for point in regions.jumps],
-        "gaps": [span_data(span) | {"reason": reason} for span, reason in regions.gaps],
+        "gaps": [span_data(gap.span) | {"reason": gap.reason} for gap in regions.gaps],
         "infinite": [
-            span_data(span) | {"states": [names.names[names.number(s)] for s in states]}
-            for span, states in regions.infinite
+            span_data(part.span) | {"states": [names.names[names.number(s)] for s in part.states]}
+            for part in regions.infinite
         ],
         "blackwell": blackwell
         and {"threshold": located(blackwell.piece.low), "best_actions": _actions_data(blackwell)},
@@ -167,11 +177,10 @@ def _notes(regions: PolicyRegions, options: Options) -> list[Inline]:
         tied = _tied(changes(beside[0], point), options) if beside else "the model has a value"
         notes.append([where(point.piece), f" only, {tied}."])
     notes += [[where(point.piece), ", v* jumps."] for point in regions.jumps]
-    for span, states in regions.infinite:
-        notes.append(
-            [where(span), f", v* is infinite in {_some(list(map(str, states)), options)}."]
-        )
-    notes += [[where(span), f", {reason}."] for span, reason in regions.gaps]
+    for part in regions.infinite:
+        states = _some(list(map(str, part.states)), options)
+        notes.append([where(part.span), f", v* is infinite in {states}."])
+    notes += [[where(gap.span), f", {gap.reason}."] for gap in regions.gaps]
     if blackwell := regions.blackwell_region:
         threshold = Span(blackwell.piece.low, blackwell.piece.low)
         start = span_math(threshold, regions.over, options)

@@ -13,10 +13,10 @@ from ..solvers import Solution
 from ..solvers.conditions import Condition
 from ..solvers.operators import q_value
 from ..solvers.regions import Piece, PolicyRegions
-from ..solvers.regions.pieces import runs
+from ..solvers.regions.pieces import overlap, runs
 from .document import Block, Inline, Lines, Math, Number, Options, Styled, data, view
 from .pieces import approximate, arrows, counted, equation, grid, number, plain, tabulated, title
-from .regions import branch_rows, branches_data, breakpoint_blocks, span_data
+from .regions import branch_rows, branches_data, breakpoint_blocks, span_data, telling_apart
 
 _RELATIONS = {">=": " ≥ ", "<=": " ≤ ", "!=": " ≠ ", ">": " > ", "<": " < "}
 
@@ -96,7 +96,7 @@ def _solution_data(solution: Solution, options: Options) -> dict[str, Any]:
 
 
 def _piecewise(solution: Solution, regions: PolicyRegions, options: Options) -> list[Block]:
-    model, gamma = solution.model, solution.problem.gamma
+    model, gamma, options = solution.model, solution.problem.gamma, telling_apart(regions, options)
     about: list[Inline] = [["Solved the ", equation(model, solution.problem)]]
     if solution.exact_conditions:
         about.append(["It holds where ", holding(solution.exact_conditions)])
@@ -131,7 +131,8 @@ def _piecewise_data(solution: Solution, regions: PolicyRegions, options: Options
 
     def first(piece: Piece, i: int) -> str | None:
         """At γ = 1 it takes a value of the symbol to say which tie attains v*."""
-        return None if gamma == 1 and len(piece.tied[i]) > 1 else best(piece, i)[0]
+        inside = [piece, *(touch for touch in regions.touches if overlap(piece, touch))]
+        return None if gamma == 1 and any(p.tied[i][1:] for p in inside) else best(piece, i)[0]
 
     numbered = list(enumerate(names))
     result: dict[str, Any] = {

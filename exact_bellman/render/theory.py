@@ -14,9 +14,10 @@ from ..theory import (
     SampledBackups,
     Update,
 )
+from ..theory.results import Published
 from .bounds import Gaps, about, both, by_state, common_data, vector_data, where
 from .document import Block, Inline, Lines, Math, Options, data, view
-from .pieces import approximate, counted, discount, number, tabulated, title
+from .pieces import approximate, counted, discount, number, real_data, tabulated, title
 
 
 @view.register
@@ -32,6 +33,18 @@ def _neumann(series: Neumann, options: Options) -> list[Block]:
         *tabulated([], rows, list, "lrr", options),
         *gaps.blocks(),
     ]
+
+
+@data.register(Neumann)
+@data.register(Projection)
+@data.register(ErrorSplit)
+@data.register(SampledBackups)
+def _published_data(result: Any, options: Options) -> dict[str, Any]:
+    gaps, found = Gaps(), {}
+    for name, attribute in vars(type(result)).items():
+        if isinstance(attribute, Published) and (x := gaps.read(result.working, name)) is not None:
+            found[name] = vector_data(result, x) if isinstance(x, Vector) else real_data(x)
+    return common_data(result) | found | {"left_out": list(gaps.reasons)}
 
 
 @view.register

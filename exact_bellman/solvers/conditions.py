@@ -25,19 +25,31 @@ class Condition(NamedTuple):
         return Rel(to_sympy(self.left), to_sympy(self.right), self.relation)
 
 
-def conditions(problem: Problem, *, limit: bool = True) -> tuple[Condition, ...]:
-    """What the symbols must satisfy for a fixed point or, without `limit`, for a sweep."""
+def conditions(
+    problem: Problem, *, limit: bool = True, same_graph: bool = False
+) -> tuple[Condition, ...]:
+    """What the symbols must satisfy for a fixed point or, without `limit`, for a sweep.
+
+    With `same_graph`, no move may vanish: that could close a loop or split a class.
+    """
     outcomes = [o for choices in problem.table for choice in choices for o in choice.outcomes]
     chances = [p for _, p, _ in outcomes] + [p for mix in problem.weights or () for _, p in mix]
     chances = list(dict.fromkeys(filter(names_in, chances)))
-    found = [(problem.gamma, ">="), (1 - problem.gamma, ">" if limit else ">=")]
-    found += [(p, ">=") for p in chances]
+    # Actions are compared for 0 < γ < 1, and more of them may tie at its ends.
+    at_an_end = ">=" if problem.is_linear else ">"
+    found = [(problem.gamma, at_an_end), (1 - problem.gamma, ">" if limit else at_an_end)]
+    found += [(p, ">" if same_graph else ">=") for p in chances]
     paid = [r for _, _, r in outcomes] + [choices[0].reward for choices in problem.table]
     for reward in dict.fromkeys(filter(names_in, paid)):
         found += [(factor, "!=") for factor in _may_vanish(1 / reward)]
-    if limit and chances and problem.gamma == 1:
+    if limit and chances and problem.gamma == 1 and not same_graph:
         found += _same_loops(problem, chances)
     return tuple(dict.fromkeys(_solved(x, relation) for x, relation in found if names_in(x)))
+
+
+def nonzero(value: Exact) -> list[Condition]:
+    """That a formula does not vanish, factor by factor."""
+    return [_solved(factor, "!=") for factor in _may_vanish(value)]
 
 
 def _same_loops(problem: Problem, chances: list[Exact]) -> list[tuple[Exact, str]]:

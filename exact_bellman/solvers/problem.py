@@ -13,7 +13,8 @@ from typing import Any
 
 from ..errors import InputError, quoted
 from ..model import MDP, Labels, Table, Weights, induced
-from ..numbers import ZERO, Exact, Formula, names_in
+from ..numbers import GAMMA, ZERO, Exact, Formula, names_in
+from ..numbers.ordering import largest, smallest
 
 Best = Callable[[Iterable[Any]], Any]
 
@@ -64,6 +65,8 @@ class Problem:
 
     @property
     def best(self) -> Best:
+        if self.gamma == GAMMA:
+            return smallest if self.minimize else largest
         return min if self.minimize else max
 
     @property

@@ -27,7 +27,7 @@ class Result(Displayed):
 
     @property
     def exact_conditions(self) -> tuple[Condition, ...]:
-        return conditions(self.problem)
+        return conditions(self.problem, same_graph=True)
 
     @property
     def conditions(self) -> tuple[Any, ...]:

@@ -14,7 +14,13 @@ from .operators import greedy, q_value
 from .optimality import FixedPoint, fixed_point
 from .problem import Problem
 from .regions import Piece, PolicyRegions
-from .regions.piecewise import best_throughout, depends_on_symbol, piecewise, range_conditions
+from .regions.piecewise import (
+    attaining_throughout,
+    best_throughout,
+    depends_on_symbol,
+    piecewise,
+    range_conditions,
+)
 from .regions.ranges import evident_symbol, mapped
 from .result import Result
 from .sweeps import MAX_SWEEPS, last_two_sweeps, read_start, sweeps
@@ -84,14 +90,8 @@ class Solution(Result):
         """The given policy, or else one that attains v*. With a horizon, its first step."""
         if self.problem.weights is not None:
             return self.model.policy_of(self.problem.weights)
-        tied = best_throughout(self.regions) if self.regions else None
-        # At γ = 1 not every tie attains v*, and the one that does may depend on the symbol.
-        if tied and (self.problem.gamma != 1 or all(len(choices) == 1 for choices in tied)):
-            chain: Sequence[Choice] = [choices[0] for choices in tied]
-        else:
-            chain = self.found.chain
-        pairs = zip(self.model.states, chain, strict=True)
-        return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
+        chain = attaining_throughout(self.regions) if self.regions else self.found.chain
+        return policy_from(self.model, chain)
 
     @cached_property
     def schedule(self) -> tuple[Mapping[Hashable, tuple[Hashable, ...]], ...]:
@@ -149,6 +149,12 @@ def iterates(
 def greedy_choices(problem: Problem, v: Vector) -> Table:
     """The choices that attain T v."""
     return greedy(problem.choices, v, problem.gamma, problem.best)
+
+
+def policy_from(model: MDP, chain: Sequence[Choice]) -> Mapping[Hashable, Hashable]:
+    """One choice in each state, as {state: action}."""
+    pairs = zip(model.states, chain, strict=True)
+    return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
 
 
 def actions_of(model: MDP, table: Table) -> Mapping[Hashable, tuple[Hashable, ...]]:

@@ -39,7 +39,7 @@ def check_solver(
     if not callable(solver):
         raise InputError(f"expected a function solver(P, R, gamma), not {quoted(solver)}")
     tol, count = read_tol(tol), whole_number(random, "random", most=MAX_RANDOM)
-    if not (cases := list(cases)) and not count:
+    if not (cases := list(cases) if isinstance(cases, Iterable) else [cases]) and not count:
         raise InputError("there are no cases to check")
     if not all(isinstance(case, Case) for case in cases):
         raise InputError("each of the cases must be a Case(name, purpose, model)")

@@ -15,12 +15,12 @@ from ..errors import confirm
 from ..model import MDP, ByState, Choice
 from ..numbers import ONE, Exact, Vector, to_sympy
 from ..solvers import Problem
-from ..solvers.conditions import Condition, conditions
 from ..solvers.guide import guessed_policy
 from ..solvers.long_run import best_long_run, negated
 from ..solvers.operators import backup_from, expected
 from ..solvers.recurrence import gain_and_bias, phases, recurrent_classes, stationary
 from ..solvers.result import Result
+from ..solvers.solution import policy_from
 from .norms import difference
 from .results import Published, problem_of
 
@@ -43,8 +43,7 @@ class AverageReward(Result):
         """The given policy, or else one that attains the best gain and bias."""
         if self.problem.weights is not None:
             return self.model.policy_of(self.problem.weights)
-        pairs = zip(self.model.states, self.working.chain, strict=True)
-        return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
+        return policy_from(self.model, self.working.chain)
 
     @cached_property
     def members(self) -> list[list[int]]:
@@ -80,13 +79,6 @@ class AverageReward(Result):
             ByState.of({states[i]: to_sympy(self.shares[i]) for i in members})
             for members in self.members
         )
-
-    @property
-    def exact_conditions(self) -> tuple[Condition, ...]:
-        """A probability that reaches 0 may split a class, so each has to stay above it."""
-        strict = {">=": ">", "<=": "<"}
-        loose = conditions(self.problem, limit=False)
-        return tuple(c._replace(relation=strict.get(c.relation, c.relation)) for c in loose)
 
 
 def average_reward(model: MDP, policy: Any = None, *, gamma: Any = None) -> AverageReward:

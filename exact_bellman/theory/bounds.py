@@ -18,14 +18,15 @@ from math import isqrt
 
 from ..errors import LimitError, NoAnswerError
 from ..numbers import ONE, ZERO, Exact, Vector
+from ..numbers.ordering import largest
 from ..progress import report
 from ..solvers import Problem
 from ..solvers.optimality import FixedPoint, fixed_point
 from ..solvers.solution import greedy_choices
 from ..solvers.sweeps import apply_operator, refuse_too_many
 from .episodes import episode_lengths, why_endless
-from .norms import difference, highest, largest, sup_norm, weighted_norm
-from .results import can_end
+from .norms import difference, highest, over_a_number, sup_norm, weighted_norm
+from .results import can_end, limit_of
 
 MAX_KEPT = 25 * 10**7  # states × sweeps², since each sweep makes the numbers longer
 
@@ -38,7 +39,7 @@ class Limit:
 
     @cached_property
     def v(self) -> Vector:
-        return fixed_point(self.problem).v
+        return limit_of(self.problem)
 
     @cached_property
     def can_end(self) -> bool:
@@ -131,7 +132,7 @@ class Estimate:
         problem = self._optimality()
         if self.limit.why_no_bound:
             raise NoAnswerError(self.limit.why_no_bound)
-        tied = greedy_choices(problem, self.v)
+        tied = greedy_choices(problem, over_a_number(self.v))
         return fixed_point(replace(problem, table=tied, minimize=not problem.minimize))
 
     @cached_property

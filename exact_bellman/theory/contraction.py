@@ -19,14 +19,15 @@ from flint import fmpq
 from ..errors import InputError, quoted, unknown
 from ..model import MDP
 from ..numbers import GAMMA, ONE, ZERO, Exact, Vector, names_in, substitute, to_sympy, whole_number
+from ..numbers.ordering import depends_on, is_never_negative, largest
 from ..numbers.vector import common_denominator
 from ..solvers import Problem, Values
 from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, last_two_sweeps, refuse_too_many, sweep_zero
 from .episodes import episode_lengths, paying, why_endless
 from .estimates import read_weights
-from .norms import depends_on, difference, highest, is_never_negative, is_rational, largest
-from .results import can_end, live_states, problem_of
+from .norms import difference, highest, is_rational
+from .results import can_end, live_states, problem_of, unit_weights
 from .span import dobrushin
 
 NORMS = ("sup", "weighted", "span")
@@ -119,7 +120,7 @@ class Contraction(Result):
 
     def _attained_by(self, u: Vector, v: Vector) -> bool:
         problem = self.problem
-        if problem.gamma == GAMMA:  # T* cannot be applied to formulas, so this checks one γ
+        if problem.gamma == GAMMA:  # one γ, as the best actions need not be the same for all
             problem = replace(problem, gamma=fmpq(1, 2))
             at = {"gamma": problem.gamma}
             u, v = (Vector.cleared([substitute(entry, at) for entry in x]) for x in (u, v))
@@ -166,7 +167,7 @@ def contraction_of(
     elif norm == "weighted":
         w = episode_lengths(problem)
     else:
-        w = Vector.cleared([ONE if row[0].outcomes else ZERO for row in problem.table])
+        w = unit_weights(problem)
     if norm == "span" and not can_end(problem):
         return Contraction(model, problem, norm, steps, w, *dobrushin(problem.choices, steps))
     _, carried = last_two_sweeps(paying(problem, ZERO), steps, w)

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import NoAnswerError
-from ..model import MDP, ByState
+from ..model import MDP
 from ..numbers import ZERO, whole_number
 from ..solvers.result import Result
+from ..solvers.solution import policy_from
 from ..solvers.sweeps import MAX_SWEEPS
 from .bounds import Estimate, Limit
 from .contraction import Contraction, contraction_of
@@ -42,8 +43,7 @@ class ErrorBounds(Result):
     @cached_property
     def greedy_policy(self) -> Mapping[Hashable, Any]:
         """A policy that is greedy for v. Where actions tie, the one that loses most."""
-        pairs = zip(self.model.states, self.working.worst_greedy.chain, strict=True)
-        return ByState.of({state: choice.action for state, choice in pairs if choice.outcomes})
+        return policy_from(self.model, self.working.worst_greedy.chain)
 
     def sweeps_needed(self, epsilon: Any) -> Needed:
         """How many more sweeps bring the error down to ε."""

@@ -6,12 +6,12 @@ from ..errors import InputError, LimitError, NoAnswerError, listing, located, qu
 from ..model import MDP
 from ..model.labels import as_list, is_list
 from ..model.values import is_blank
-from ..numbers import ONE, ZERO, Exact, Vector
+from ..numbers import ZERO, Exact, Vector
+from ..numbers.ordering import symbols_in
 from ..solvers import Problem
 from ..solvers.recurrence import recurrent_classes, stationary
 from .estimates import read_entry, read_weights
-from .norms import symbols_in
-from .results import chain_of, live_states
+from .results import chain_of, live_states, unit_weights
 
 MAX_FEATURES = 200
 
@@ -45,7 +45,7 @@ def read_state_weights(model: MDP, problem: Problem, weights: Any) -> Vector:
     if not isinstance(name, str):
         return read_weights(model, problem, weights)
     if name.lower() == "uniform":
-        return Vector.cleared([ONE if row[0].outcomes else ZERO for row in problem.table])
+        return unit_weights(problem)
     if name.lower() != "stationary":
         raise unknown("weights", name, ["uniform", "stationary"])
     chain = chain_of(problem, "a stationary distribution")

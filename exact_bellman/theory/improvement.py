@@ -1,13 +1,14 @@
 """Policy iteration, step by step: evaluate π, then make it greedy for v_π, until it is."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from ..errors import NoAnswerError
-from ..model import MDP, Choice, Table, Weights
-from ..numbers import ONE, names_in
+from ..model import MDP, Weights
+from ..model.policies import weights_of
+from ..numbers import names_in
 from ..solvers import Problem, Values, optimality
 from ..solvers.result import Result
 from ..solvers.solution import action_values, actions_of
@@ -61,7 +62,7 @@ def steps_from(model: MDP, problem: Problem) -> Iterator[PolicyStep]:
     start, seen = [choices[0] for choices in problem.choices], set[Weights | None]()
     for number, found in enumerate(optimality.policy_iteration(problem, start)):
         if number:
-            problem = replace(problem, weights=_as_weights(problem.table, found.chain))
+            problem = replace(problem, weights=weights_of(problem.table, found.chain))
         if problem.weights in seen:  # only infinite values can bring a policy back
             break
         seen.add(problem.weights)
@@ -69,10 +70,6 @@ def steps_from(model: MDP, problem: Problem) -> Iterator[PolicyStep]:
         yield PolicyStep(model, problem, number, found)
     if problem.gamma == 1:
         _refuse_to_stop_short(problem, found)
-
-
-def _as_weights(table: Table, chain: Sequence[Choice]) -> Weights:
-    return tuple(((row.index(choice), ONE),) for row, choice in zip(table, chain, strict=True))
 
 
 def _refuse_to_stop_short(problem: Problem, last: optimality.FixedPoint) -> None:

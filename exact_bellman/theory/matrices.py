@@ -1,10 +1,11 @@
 """Small dense matrices, as lists of rows. FLINT does the work unless an entry is a formula."""
 
 from collections.abc import Sequence
+from math import prod
 
 from flint import fmpq_mat
 
-from ..numbers import ZERO, Exact, Formula
+from ..numbers import ONE, ZERO, Exact, Formula
 
 Matrix = Sequence[Sequence[Exact]]
 
@@ -29,16 +30,29 @@ def solution(A: Matrix, B: Matrix) -> Matrix | None:
     if not has_symbols(A, B):
         left = flint_matrix(A)
         return left.solve(flint_matrix(B)).tolist() if left.rank() == n else None
-    rows = [[*a, *b] for a, b in zip(A, B, strict=True)]
-    for k in range(n):
-        found = next((i for i in range(k, n) if rows[i][k] != 0), None)
+    pivots, rows = _eliminated([[*a, *b] for a, b in zip(A, B, strict=True)])
+    return [row[n:] for row in rows] if len(pivots) == n else None
+
+
+def determinant(A: Matrix) -> Exact:
+    """Up to its sign."""
+    pivots, _ = _eliminated(list(A))
+    return prod(pivots, start=ONE) if len(pivots) == len(A) else ZERO
+
+
+def _eliminated(rows: list[Sequence[Exact]]) -> tuple[list[Exact], Matrix]:
+    """Gauss-Jordan elimination: the pivots, as far as there are any, and the rows it leaves."""
+    pivots = []
+    for k in range(len(rows)):
+        found = next((i for i in range(k, len(rows)) if rows[i][k] != 0), None)
         if found is None:
-            return None
+            break
         rows[k], rows[found] = rows[found], rows[k]
-        pivot = [x / rows[k][k] for x in rows[k]]
-        rows = [[x - row[k] * y for x, y in zip(row, pivot, strict=True)] for row in rows]
-        rows[k] = pivot
-    return [row[n:] for row in rows]
+        pivots.append(rows[k][k])
+        unit = [x / rows[k][k] for x in rows[k]]
+        rows = [[x - row[k] * y for x, y in zip(row, unit, strict=True)] for row in rows]
+        rows[k] = unit
+    return pivots, rows
 
 
 def flint_matrix(A: Matrix) -> fmpq_mat:

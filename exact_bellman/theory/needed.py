@@ -9,11 +9,12 @@ from flint import fmpq, fmpz
 
 from ..errors import InputError, LimitError, NoAnswerError, located, quoted
 from ..numbers import Exact, Vector, exact, names_in, to_sympy
+from ..numbers.ordering import depends_on, symbols_in
 from ..progress import report
 from ..solvers.result import Result
 from ..solvers.sweeps import MAX_SWEEPS, apply_operator, last_two_sweeps
 from .bounds import Estimate
-from .norms import depends_on, difference, is_finite, sup_norm, symbols_in
+from .norms import difference, is_finite, sup_norm
 
 MAX_TERMS = 2 * 10**7  # transitions × sweeps
 
@@ -59,7 +60,9 @@ class Needed(Result):
                 error = sup_norm(difference(v_k, target))
             if error <= epsilon:
                 return k
-            v = _rounded_down(apply_operator(problem, v), unit)
+            v, before = _rounded_down(apply_operator(problem, v), unit), v
+            if v.numerators == before.numerators and error - epsilon > fmpq(most + 2, unit):
+                break  # at γ = 1, sweeps can settle on another solution of v = T v
         raise LimitError(f"the error is still above ε after {most:,} sweeps; take a larger ε")
 
 

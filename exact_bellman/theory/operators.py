@@ -6,20 +6,19 @@
 where q_v(s, a) = r(s, a) + γ Σ P(s′|s, a) v(s′). The advantage is A(s, a) = q_v(s, a) − v(s).
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from ..errors import InputError, NoAnswerError, quoted
 from ..model import MDP, ByState, ByStateAction, Table
-from ..numbers import NEGATIVE_INFINITY, POSITIVE_INFINITY, ZERO, Exact, Infinite, Vector, to_sympy
+from ..numbers import NEGATIVE_INFINITY, POSITIVE_INFINITY, Exact, Infinite, Vector, to_sympy
 from ..solvers import Problem, Values
 from ..solvers.operators import backup_from, keep_best, q_value
-from ..solvers.optimality import fixed_point
 from ..solvers.solution import action_values, actions_of
 from ..solvers.sweeps import apply_operator
 from .estimates import QTable, read_q, read_v
 from .norms import over_a_number
-from .results import problem_of
+from .results import limit_of, problem_of
 
 ByPair = Mapping[tuple[Hashable, Hashable], Any]
 
@@ -94,19 +93,12 @@ def refuse_both_infinities(v: Vector) -> None:
         raise NoAnswerError("v holds both ∞ and −∞, so actions cannot be compared; take γ < 1")
 
 
-def state_value(problem: Problem, i: int, row: Sequence[Exact]) -> Exact:
-    """v(s) from q(s, ·): the policy's average, or else the best."""
-    if problem.weights is None:
-        return problem.best(row)
-    return sum((p * row[k] for k, p in problem.weights[i]), ZERO)
-
-
 def state_values(problem: Problem, q: QTable) -> Vector:
-    return Vector.cleared([state_value(problem, i, row) for i, row in enumerate(q)])
+    return Vector.cleared([problem.combined(i, row) for i, row in enumerate(q)])
 
 
 def given_or_solved(model: MDP, problem: Problem, v: Any) -> Vector:
-    return fixed_point(problem).v if v is None else read_v(model, problem, v)
+    return limit_of(problem) if v is None else read_v(model, problem, v)
 
 
 def by_pair(model: MDP, entry: Callable[[int, int], Exact]) -> ByPair:

@@ -20,15 +20,17 @@ from ..errors import NoAnswerError
 from ..model import MDP
 from ..numbers import POSITIVE_INFINITY, ZERO, Exact, Vector, names_in, text, to_sympy
 from ..numbers.algebraic import Real
+from ..numbers.ordering import depends_on, is_never_negative, symbols_in
 from ..solvers import Values
+from ..solvers.conditions import Condition, nonzero
 from ..solvers.operators import expected
 from ..solvers.result import Result
 from ..solvers.sweeps import sweep_zero
 from .bounds import Estimate, Limit
 from .estimates import read_v
 from .features import read_coefficients, read_features, read_state_weights
-from .matrices import Matrix, has_symbols, product, solution
-from .norms import depends_on, difference, is_finite, is_rational, symbols_in
+from .matrices import Matrix, determinant, has_symbols, product, solution
+from .norms import difference, is_finite, is_rational
 from .results import Published, chain_of, problem_of
 from .spectrum import Spectrum
 
@@ -98,13 +100,23 @@ class Approximation:
             theta = [c + self.limit.problem.gamma * x for (c,), (x,) in pairs]
 
     @cached_property
-    def fixed_point(self) -> list[Exact]:
+    def system(self) -> Matrix:
+        """I − γM."""
         gamma = self.limit.problem.gamma
-        gap = [[int(i == j) - gamma * x for j, x in enumerate(row)] for i, row in enumerate(self.M)]
-        if (theta := solution(gap, self.c)) is None:
+        return [[int(i == j) - gamma * x for j, x in enumerate(m)] for i, m in enumerate(self.M)]
+
+    @cached_property
+    def solvable_where(self) -> tuple[Condition, ...]:
+        """I − γM can be singular even where γ < 1."""
+        found = nonzero(determinant(self.system)) if has_symbols(self.system) else []
+        return tuple(c for c in found if not _holds_for_every_gamma(c.left - c.right))
+
+    @cached_property
+    def fixed_point(self) -> list[Exact]:
+        if (theta := solution(self.system, self.c)) is None:
             raise NoAnswerError(
-                f"at γ = {text(gamma)} the matrix I − γM is singular, so there is no single TD "
-                "fixed point"
+                f"at γ = {text(self.limit.problem.gamma)} the matrix I − γM is singular, so there "
+                "is no single TD fixed point"
             )
         return [x for (x,) in theta]
 
@@ -150,6 +162,11 @@ class Approximation:
         return True
 
 
+def _holds_for_every_gamma(factor: Exact) -> bool:
+    """Is it never 0 for 0 < γ < 1? An irreducible factor changes sign at each root."""
+    return names_in(factor) == ("gamma",) and any(map(is_never_negative, (factor, -factor)))
+
+
 @dataclass(frozen=True)
 class Parts:
     of: Approximation
@@ -176,6 +193,10 @@ class ErrorSplit(Result):
     approximation = Published("Φθ* − v_π, which only other features or weights remove.")
     total = Published("Φθ − v_π.")
 
+    @property
+    def exact_conditions(self) -> tuple[Condition, ...]:
+        return super().exact_conditions + self.working.of.solvable_where
+
 
 @dataclass(frozen=True, repr=False)
 class Projection(Result):
@@ -185,6 +206,10 @@ class Projection(Result):
     best_fit = Published("Π v_π, the nearest that these features can come to v_π.")
     approximation_error = Published("Φθ* − v_π.")
     diverges_above = Published("1/ρ(M). Backups converge from every start just for γ below it.")
+
+    @property
+    def exact_conditions(self) -> tuple[Condition, ...]:
+        return super().exact_conditions + self.working.solvable_where
 
     @property
     def fixed_point(self) -> tuple[Any, ...]:

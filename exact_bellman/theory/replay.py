@@ -20,7 +20,7 @@ from ..solvers import Problem, Values
 from ..solvers.result import Result
 from .estimates import QTable, read_q, read_v
 from .experience import Step, read_episodes
-from .operators import ByPair, by_pair, state_value, state_values
+from .operators import ByPair, by_pair, state_values
 from .results import problem_of
 
 Target = tuple[int, int, Exact]  # a state, the column of its entry, and what that moves towards
@@ -80,7 +80,7 @@ def _q_learning(problem: Problem, episode: Sequence[Step], q: QTable) -> Iterato
     for s, a, after, reward in episode:
         if a is None:
             raise InputError(f"q-learning needs the action taken in {quoted(problem.states[s])}")
-        ahead = 0 if after is None else state_value(problem, after, q[after])
+        ahead = 0 if after is None else problem.combined(after, q[after])
         yield s, a, reward + problem.gamma * ahead
 
 

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, NoAnswerError
 from ..model import MDP, Choice
-from ..numbers import GAMMA, Vector, names_in, to_sympy
+from ..numbers import GAMMA, ONE, ZERO, Vector, names_in, text, to_sympy
 from ..solvers import Problem, Values
+from ..solvers.optimality import fixed_point
+from ..solvers.regions.walk import walk
 
 
 class Published:
@@ -36,6 +38,18 @@ def problem_of(model: MDP, policy: Any, gamma: Any) -> Problem:
     return checked(Problem.of(model, policy, gamma))
 
 
+def limit_of(problem: Problem) -> Vector:
+    """v_π or v*. With γ a symbol, one formula has to serve for all 0 ≤ γ < 1."""
+    if problem.is_linear or problem.symbols != ["gamma"] or problem.gamma != GAMMA:
+        return fixed_point(problem).v
+    (_, first, *later), _ = walk(problem, "gamma", ZERO, ONE)
+    if later:
+        raise NoAnswerError(
+            f"v* changes its formula at γ = {text(first.high)}; give γ a value, or name a policy"
+        )
+    return first.v
+
+
 def chain_of(problem: Problem, what: str) -> list[Choice]:
     """The one choice in each state, for `what` is defined for a policy only."""
     if not problem.is_linear:
@@ -48,6 +62,11 @@ def chain_of(problem: Problem, what: str) -> list[Choice]:
 def live_states(problem: Problem) -> list[int]:
     """The states that are not terminal."""
     return [i for i, choices in enumerate(problem.table) if choices[0].outcomes]
+
+
+def unit_weights(problem: Problem) -> Vector:
+    """1 in each state that is not terminal."""
+    return Vector.cleared([ONE if choices[0].outcomes else ZERO for choices in problem.table])
 
 
 def can_end(problem: Problem) -> bool:

@@ -17,8 +17,8 @@ from flint import fmpq, fmpz_mat
 from ..errors import LimitError
 from ..model import Table
 from ..numbers import ONE, ZERO, Exact, Vector
+from ..numbers.ordering import depends_on, symbols_in
 from ..numbers.vector import common_denominator
-from .norms import depends_on, symbols_in
 
 MAX_COMPARISONS = 4 * 10**9  # pairs of rows × their length
 MAX_POWER_BITS = 10**9  # in all of Pᵐ

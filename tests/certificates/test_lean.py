@@ -87,3 +87,9 @@ def test_what_the_library_does_not_cover_is_refused(gamma, advice):
     model = eb.MDP([("s", "go", END, 1, 1), ("s", "quit", END, 1, 0)], gamma=gamma)
     with pytest.raises(NoAnswerError, match=advice):
         lean_source(eb.certify(model))
+
+
+@pytest.mark.parametrize("given", ["proof.json", {}, {"model": {}, "v": {}}])
+def test_only_a_certificate_is_exported(given):
+    with pytest.raises(eb.InputError):
+        lean_source(given)

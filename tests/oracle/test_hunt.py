@@ -145,3 +145,8 @@ def test_strategies(model, data):
 def test_a_case_must_be_its_own_arrays():
     with pytest.raises(eb.InputError, match="to_arrays and assert_values"):
         eb.testing.Case("ends", "", eb.MDP([(0, 0, eb.END, 1, 1)], gamma=0.5))
+
+
+def test_cases_must_be_cases():
+    with pytest.raises(eb.InputError, match="Case"):
+        check_solver(policy_iteration, cases=None)

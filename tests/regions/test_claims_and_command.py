@@ -117,3 +117,10 @@ def test_a_piecewise_solution_as_json(run):
 )
 def test_every_form_shows_the_breakpoint(run, form, shown):
     assert shown in run("regions", QUIZ, "--format", form).output
+
+
+def test_a_float_as_an_end_needs_a_tolerance():
+    claim = {"quantity": "optimal", "policy": "west", "values": [0.316, 1], **ANY}
+    with pytest.raises(eb.InputError, match="tolerance"):
+        checked(QUIZ, claim)
+    assert eb.check(eb.example(QUIZ), [claim | {"tolerance": "0.001"}]).ok

@@ -225,3 +225,27 @@ def test_q_is_finite_where_the_way_to_an_infinite_value_is_cut():
     rows += [("s", "y", "up", 1, 0), ("up", "-", "up", 1, 1)]
     q = eb.solve(in_t(rows)).q["s", "x"]
     assert [q.subs(t, Rational(k, 4)) for k in (1, 2, 3)] == [oo, 3, oo]
+
+
+def test_a_policy_that_is_greedy_throughout_but_not_optimal_is_refused():
+    rows = [("s", "try", eb.END, "t", 2), ("s", "try", "s", "1 - t", 0)]
+    alone = eb.MDP([*rows, ("s", "quit", eb.END, 1, 0)], gamma=1, parameters=["t"])
+    assert eb.solve(alone).policy == {"s": "try"}
+    # At t = 0, trying for ever ties with quitting on q, and earns 0 for its 1.
+    rivalled = eb.MDP([*rows, ("s", "quit", eb.END, 1, 1)], gamma=1, parameters=["t"])
+    with pytest.raises(eb.NoAnswerError, match="attains"):
+        _ = eb.solve(rivalled).policy
+
+
+def test_a_parameter_as_the_discount_reaches_one():
+    rows = [("s", "stay", "s", 1, 1), ("s", "quit", eb.END, 1, 5)]
+    found = eb.policy_regions(eb.MDP(rows, gamma="t", parameters=["t"]), over="t")
+    assert found.breakpoints == [Rational(4, 5)]  # 1/(1 − t) = 5
+    assert [(x.low, x.high, x.states) for x in found.infinite] == [(1, 1, ("s",))]
+    assert "v* is infinite" in repr(found)
+
+
+def test_close_breakpoints_print_apart():
+    near = Fraction(1, 2) + Fraction(1, 10**9)
+    model = streams(a={"x": ["1/2"], "y": [0, 1]}, b={"x": [near], "y": [0, 1]})
+    assert "0.500000001" in repr(eb.policy_regions(model))

@@ -34,6 +34,7 @@ CLAIMS = {
     "error": (AT, "9/13"),
     "lower": (AT, ["29/20", "1/10"]),
     "upper": (AT, ["9/5", "9/20"]),
+    "width": (AT, "7/20"),
     "a_priori": ({"sweep": 2}, "11/26"),
     "loss": (AT, 0),
     "loss_bound": (AT, "4/5"),

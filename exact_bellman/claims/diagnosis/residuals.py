@@ -1,6 +1,7 @@
 """How far claimed values are from satisfying a Bellman equation: T v − v, state by state."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ...numbers import ZERO, Exact, Infinite, Vector, names_in
 from ...solvers import Problem
@@ -55,5 +56,5 @@ def culprit(attempt: Attempt) -> int | None:
         return None
     if any(entry.i in model.pinned for entry in attempt.wrong):
         return None
-    failing = list(violations(attempt, attempt.problem))
+    failing = list(islice(violations(attempt, attempt.problem), 2))
     return failing[0] if len(failing) == 1 else None

@@ -32,7 +32,9 @@ def mistakes_that_fit(
 ) -> Iterator[Finding]:
     """Each mistake of `ids` that reproduces the claim. `slips` are its uncarried wrong cells."""
     suspects = _suspects(attempt)
-    if own and any(own.backup(attempt.problem, i, k).admits(cell.typed) for i, k, cell in slips):
+    is_exact = own and attempt.claim.sweep is None and not own.is_tainted
+    doubtful = () if is_exact else slips
+    if own and any(own.backup(attempt.problem, i, k).admits(cell.typed) for i, k, cell in doubtful):
         own = None  # the right backup could give this slip, so a mistaken one proves nothing
     for id, ways in MISTAKES.items():
         report(f"trying {id}")

@@ -187,7 +187,7 @@ def _shade(ax: Axes, found: PolicyRegions, window: Window) -> list[tuple[Artist,
             ax.axvspan(*ends, color=tint, linewidth=0, zorder=0, gid="region")
     entries: dict[str, Artist] = {}
     for spans, hatch, words in (
-        ([span for span, _ in found.infinite], "//", "some v is infinite"),
+        ([part.span for part in found.infinite], "//", "some v is infinite"),
         ([gap.span for gap in found.gaps], "xx", "v does not exist"),
     ):
         style: dict[str, Any] = {"fill": False, "hatch": hatch, "ec": "#b8c1cc", "linewidth": 0}

@@ -80,9 +80,10 @@ class Piece(NamedTuple):
             return self.refusal == point.refusal
         if self.v is point.v:
             return True
-        if not isinstance(point.low, Algebraic) and isinstance(self.v.denominator, fmpq_poly):
-            return self.values_at(point.low) == point.values_at(point.low)
-        return all(agree_at(a, b, point.low) for a, b in zip(self.v, point.v, strict=True))
+        x, bottom = point.low, self.v.denominator
+        if not isinstance(x, Algebraic) and isinstance(bottom, fmpq_poly) and bottom(x) != 0:
+            return self.values_at(x) == point.values_at(x)
+        return all(agree_at(a, b, x) for a, b in zip(self.v, point.v, strict=True))
 
     def _settled(self, value: Exact) -> Exact:
         return _at(value, self.low) if self.is_point and isinstance(self.low, fmpq) else value
@@ -101,6 +102,23 @@ def agree_at(a: Exact, b: Exact, x: Real) -> bool:
     if a == b or isinstance(a, Infinite) or isinstance(b, Infinite):
         return bool(a == b)
     return is_zero_at(a - b, x)
+
+
+def short_of(best: Sequence[Piece], own: Sequence[Piece], i: int) -> Iterator[Span]:
+    """Where the value of state i on the pieces `own` is not v*."""
+    for a in best:
+        for b in own:
+            if overlap(a, b):
+                low, high = max(a.low, b.low), min(a.high, b.high)
+                if b.refusal or not (
+                    agree_at(a.v[i], b.v[i], low) if low == high else a.v[i] == b.v[i]
+                ):
+                    yield Span(low, high)
+
+
+def overlap(a: Span | Piece, b: Span | Piece) -> bool:
+    """Do they meet? Each is an open interval or a point."""
+    return bool(a[:2] == b[:2] or (a.low < b.high and b.low < a.high))
 
 
 def runs(pieces: Sequence[Piece], keys: Sequence[T]) -> Iterator[tuple[Span, T]]:

@@ -1,13 +1,15 @@
 """v* and q* across all the regions at once, as SymPy's `Piecewise`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...errors import NoAnswerError
-from ...model import Table
+from ...model import Choice, Table
 from ...numbers import Exact, Formula, Infinite, to_sympy
 from ..conditions import Condition
-from .pieces import Piece, branches, in_sympy
+from .pieces import Piece, branches, in_sympy, short_of
 from .results import PolicyRegions
+from .walk import walk
 
 
 def piecewise(regions: PolicyRegions, entry: Callable[[Piece], Exact]) -> object:
@@ -44,6 +46,18 @@ def best_throughout(regions: PolicyRegions) -> Table:
     if len({region.piece.tied for region in regions.regions}) > 1 or not all(common):
         raise depends_on_symbol(regions, "the best actions")
     return common
+
+
+def attaining_throughout(regions: PolicyRegions) -> list[Choice]:
+    """One policy that attains v* on the whole range. At γ = 1 a greedy one need not."""
+    chain = [choices[0] for choices in best_throughout(regions)]
+    if regions.problem.gamma == 1:
+        following = replace(regions.problem, table=[[choice] for choice in chain])
+        own, _ = walk(following, regions.over, *regions.span[:2])
+        best = [piece for piece in regions.pieces if not piece.refusal]
+        if any(any(short_of(best, own, i)) for i in range(len(chain))):
+            raise depends_on_symbol(regions, "which tied action attains v*")
+    return chain
 
 
 def depends_on_symbol(regions: PolicyRegions, what: str) -> NoAnswerError:

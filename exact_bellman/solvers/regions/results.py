@@ -66,11 +66,9 @@ class Point(_Part):
         return to_sympy(self.piece.low)
 
 
-class Gap(NamedTuple):
-    """A part of the range where the model is invalid, or v* is undefined."""
-
+@dataclass(frozen=True, repr=False)
+class _Stretch:
     span: Span
-    reason: str
 
     @property
     def low(self) -> Any:
@@ -79,6 +77,26 @@ class Gap(NamedTuple):
     @property
     def high(self) -> Any:
         return to_sympy(self.span.high)
+
+
+@dataclass(frozen=True, repr=False)
+class Gap(_Stretch):
+    """A part of the range where the model is invalid, or v* is undefined."""
+
+    reason: str
+
+    def __repr__(self) -> str:
+        return f"Gap(low={self.low}, high={self.high}, reason={self.reason!r})"
+
+
+@dataclass(frozen=True, repr=False)
+class Unbounded(_Stretch):
+    """A part of the range where v* is ∞ or −∞ in these states."""
+
+    states: tuple[Hashable, ...]
+
+    def __repr__(self) -> str:
+        return f"Unbounded(low={self.low}, high={self.high}, states={self.states})"
 
 
 class Change(NamedTuple):
@@ -161,10 +179,9 @@ class PolicyRegions(Displayed):
         return tuple(Gap(span, refusal.reason) for span, refusal in refused if refusal)
 
     @cached_property
-    def infinite(self) -> tuple[tuple[Span, tuple[Hashable, ...]], ...]:
-        """The spans on which v* is ∞ or −∞ somewhere, and the states where it is."""
+    def infinite(self) -> tuple[Unbounded, ...]:
         states = [tuple(self.model.states[i] for i in piece.infinite) for piece in self.pieces]
-        return tuple((span, where) for span, where in runs(self.pieces, states) if where)
+        return tuple(Unbounded(span, where) for span, where in runs(self.pieces, states) if where)
 
     @property
     def blackwell_region(self) -> Region | None:

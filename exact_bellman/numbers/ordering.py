@@ -1,0 +1,66 @@
+"""Comparing formulas in γ: one is the largest if it is so for all 0 < γ < 1."""
+
+from collections.abc import Iterable
+
+from flint import fmpq_poly
+
+from ..errors import NoAnswerError, listing
+from .formula import ONE, ZERO, Exact, Formula, names_in
+from .isolation import isolating_intervals
+
+
+def largest(values: Iterable[Exact]) -> Exact:
+    distinct = list(values)
+    symbols = symbols_in(distinct)
+    if not symbols:
+        return max(distinct)
+    distinct = list(dict.fromkeys(distinct))
+    if len(distinct) > 1 and symbols != {"gamma"}:
+        raise depends_on(symbols)
+    top = distinct[0]
+    for value in distinct[1:]:
+        if _is_negative_near_zero(top - value):
+            top = value
+    if not all(is_never_negative(top - value) for value in distinct):
+        raise depends_on(symbols)
+    return top
+
+
+def smallest(values: Iterable[Exact]) -> Exact:
+    return -largest(-value for value in values)
+
+
+def is_never_negative(x: Exact) -> bool:
+    """Is x ≥ 0, for every 0 < γ < 1 if it is a formula in γ?"""
+    if not isinstance(x, Formula):
+        return bool(x >= 0)
+    if x.names != ("gamma",):
+        raise depends_on(x.names)
+    return not _is_negative_near_zero(x) and not any(map(_changes_sign, x.polynomials()))
+
+
+def symbols_in(values: Iterable[Exact]) -> set[str]:
+    return {name for value in values for name in names_in(value)}
+
+
+def depends_on(symbols: Iterable[str]) -> NoAnswerError:
+    names = listing("γ" if name == "gamma" else name for name in sorted(symbols))
+    return NoAnswerError(
+        f"the answer needs a sign or a largest entry, which may depend on the value of {names}; "
+        "give a value"
+    )
+
+
+def _is_negative_near_zero(x: Exact) -> bool:
+    if not isinstance(x, Formula):
+        return bool(x < 0)
+    top, bottom = (next(c for c in part.coeffs() if c != 0) for part in x.polynomials())
+    return bool(top * bottom < 0)
+
+
+def _changes_sign(polynomial: fmpq_poly) -> bool:
+    """Has it a root of odd multiplicity with 0 < γ < 1?"""
+    return any(
+        power % 2 and any(isolating_intervals(factor, ZERO, ONE))
+        for factor, power in polynomial.numer().factor_squarefree()[1]
+    )
