@@ -1,6 +1,6 @@
 """`check`: every cell of every claim gets its verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -29,6 +29,19 @@ class CheckedClaim(Displayed):
     @property
     def ok(self) -> bool:
         return all(cell.verdict != "wrong" for cell in self.cells)
+
+    @property
+    def left_out(self) -> list[Hashable]:
+        """The states that a claim of v, q or actions has no cell for, terminal ones aside."""
+        model, quantity = self.claim.model, self.claim.quantity
+        least = 2 if quantity == "actions" else 1
+        given = {cell.state for cell in self.cells}
+        return [
+            state
+            for state, row in zip(model.states, model.table, strict=True)
+            if quantity in ("v", "q", "actions") and state not in given
+            if row[0].outcomes and len(row) >= least
+        ]
 
     @cached_property
     def diagnosis(self) -> Diagnosis:

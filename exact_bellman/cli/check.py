@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from .. import claims
-from ..errors import BellmanError
+from ..errors import BellmanError, InputError
 from ..formats.answer_files import mark, marks_of, with_defaults
 from .options import (
     Output,
@@ -55,8 +55,10 @@ def check(
     if answers:
         with opened(file, settings) as sheet:
             marks = mark(sheet.model, [*answers, *more], **options)
+    elif tables := [path for path in more if path.lower().endswith((".csv", ".tsv", ".txt"))]:
+        raise InputError(f"a table is no worksheet; write --claims {tables[0]}")
     else:
-        marks = marks_of([file, *more], own_claims)
+        marks = marks_of([file, *more], own_claims, options)
     results = [result for _, result in marks.files]
     errors = [result for result in results if isinstance(result, BellmanError)]
     if errors and len(results) == 1:

@@ -1,5 +1,6 @@
 """exact-bellman examples"""
 
+import json
 import os
 
 import click
@@ -7,6 +8,7 @@ import click
 from ..errors import InputError
 from ..examples import example_path, example_paths
 from ..formats import load
+from ..formats.documents import parse_document
 from ..formats.files import read_text, write_whole
 from ..render.models import Catalogue
 from .options import Output, output_options
@@ -26,5 +28,8 @@ def examples(name: str | None, out: str | None, output: Output) -> None:
         click.echo(read_text(example_path(name)), nl=False)
     elif os.path.exists(out):
         raise InputError(f"{out} exists already, and may hold your work; choose another name")
+    elif out.lower().endswith(".json"):
+        document = parse_document(read_text(example_path(name)))
+        write_whole(out, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
     else:
         write_whole(out, read_text(example_path(name)))

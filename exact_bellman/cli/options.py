@@ -55,7 +55,7 @@ def claim_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--rounded", is_flag=True, default=None, help="Whole numbers are rounded too."
         ),
-        click.option("--tolerance", metavar="T", help="Accept values within T."),
+        click.option("--tolerance", metavar="T", help="Also accept values within T."),
     ]
     for option in reversed(options):
         command = option(command)

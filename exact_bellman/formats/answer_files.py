@@ -1,7 +1,7 @@
 """Files of answers, checked against a model that is kept elsewhere."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ class Marks(Displayed):
     """For each file, its report, or the reason why it has none."""
 
     files: tuple[tuple[str, Report | BellmanError], ...]
+    options: Mapping[str, Any] = field(hash=False)  # that were given for all the files
 
     @property
     def ok(self) -> bool:
@@ -56,10 +57,10 @@ def with_defaults(claims: Iterable[Any], options: Mapping[str, Any]) -> list[Any
 def mark(model: MDP, paths: Iterable[FilePath], **options: Any) -> Marks:
     """Check many files. The model is solved once, and an unreadable file stops no other."""
     checker = Checker(model)
-    return marks_of(paths, lambda path: checker.check(load_claims(path, model, **options)))
+    return marks_of(paths, lambda path: checker.check(load_claims(path, model, **options)), options)
 
 
-def marks_of(paths: Iterable[Any], check: Any) -> Marks:
+def marks_of(paths: Iterable[Any], check: Any, options: Mapping[str, Any]) -> Marks:
     results: list[tuple[str, Report | BellmanError]] = []
     for path in paths:
         report(f"checking file {len(results) + 1}")
@@ -68,7 +69,7 @@ def marks_of(paths: Iterable[Any], check: Any) -> Marks:
                 results.append((str(path), check(path)))
         except BellmanError as error:
             results.append((str(path), error))
-    return Marks(tuple(results))
+    return Marks(tuple(results), options)
 
 
 def _claims_in(document: Any, model: MDP) -> list[Any]:

@@ -1,17 +1,15 @@
 """From the columns beside a table's states to claims."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ..errors import BellmanError, InputError, located, quoted
-from ..model import MDP
+from ..errors import InputError, located, quoted
 from ..model.keys import Keyed
-from ..model.values import is_blank
-from ..numbers import GAMMA, exact
-from .headers import quantity_of, sweep_of
+from .headers import heads_sweeps, quantity_of, sweep_of
+from .subject import Subject
 
 Claims = list[dict[str, Any]]
 
@@ -21,53 +19,17 @@ class Column(NamedTuple):
     cells: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What a table is about: the model, and what the options say."""
-
-    model: MDP
-    options: Mapping[str, Any]
-
-    @cached_property
-    def actions(self) -> set[str]:
-        return {str(c.action).casefold() for row in self.model.table for c in row if c.outcomes}
-
-    def state(self, cell: str) -> int | None:
-        i = self.model.labels.find_typed(cell)
-        if i is None and re.fullmatch(r"[0-9]+\.[0-9]*(e\+[0-9]{2})?", cell):
-            return self.model.labels.find(exact(cell))  # numpy.savetxt writes 1 as 1.000e+00
-        return i
-
-    def is_value(self, cell: str) -> bool:
-        try:
-            self.check_value(cell)
-        except BellmanError:
-            return False
-        return True
-
-    def check_value(self, cell: str) -> None:
-        if re.search(r"[0-9] [-+−][0-9.]+$", cell):
-            raise InputError(f"{quoted(cell)} looks like two numbers in one cell")
-        self.model.read_value(cell, GAMMA, infinite=True)
-
-    def check_cells(self, cells: Iterable[str], quantity: str) -> None:
-        for cell in cells if quantity != "actions" else ():
-            if not is_blank(cell):
-                self.check_value(cell)
-
-    def claim(self, quantity: str, sweep: str | None, values: Any) -> dict[str, Any]:
-        said = self.options.get("sweep")
-        if sweep and said is not None and str(said) != sweep:
-            raise InputError(f"the table says sweep {sweep}, but --sweep says {said}")
-        return {"quantity": quantity, "values": values} | ({"sweep": sweep} if sweep else {})
-
-
 def claims_of(
     subject: Subject, states: list[str], columns: list[Column], lines: list[int]
 ) -> Claims:
     """A claim for each column, or one of q for them all."""
     columns = [column for column in columns if any(column.cells)]
+    for column in columns:
+        if heads_sweeps(column.heading) and all(map(str.isdecimal, filter(None, column.cells))):
+            return _by_sweep(subject, states, column, [c for c in columns if c != column], lines)
     headings, asked = [heading for heading, _ in columns], subject.options.get("quantity")
+    if any(map(sweep_of, headings)) and not subject.actions.issuperset(headings):
+        subject = replace(subject, sweep=None)  # a title's sweep is then one of several
     by_action = subject.actions.issuperset(map(str.casefold, headings)) and asked in (None, "q")
     if columns and by_action:
         if asked is None and all(map(sweep_of, headings)):
@@ -87,16 +49,19 @@ def claims_of(
                 )
                 for heading, cells in columns[1:]
             ]
-        if not any(headings):
-            return _counted_sweeps(subject, states, columns, lines)
         columns = [column for column in columns if not _is_remark(subject, column)]
+        if len(columns) > 1:
+            if not any(column.heading or _holds_actions(subject, column) for column in columns):
+                return _counted_sweeps(subject, states, columns, lines)
+            for column in columns:
+                _refuse_unclear(subject, column, columns)
     return [_one_claim(subject, states, column, lines) for column in columns]
 
 
 def _one_claim(
     subject: Subject, states: list[str], column: Column, lines: list[int]
 ) -> dict[str, Any]:
-    is_actions = quantity_of(column.heading) == "actions"
+    is_actions = _holds_actions(subject, column)
     quantity = "actions" if is_actions else subject.options.get("quantity", "v")
     for cell, line in zip(column.cells, lines, strict=True):
         with located(line=line):
@@ -104,16 +69,67 @@ def _one_claim(
     return subject.claim(quantity, sweep_of(column.heading), _keyed(states, column.cells, lines))
 
 
+def _holds_actions(subject: Subject, column: Column) -> bool:
+    return quantity_of(column.heading) == "actions" or any(
+        subject.is_action(cell) and not subject.is_value(cell) for cell in column.cells
+    )
+
+
 def _is_remark(subject: Subject, column: Column) -> bool:
-    """Text under an unknown heading is left alone, but numbers are never dropped."""
-    if quantity_of(column.heading) or sweep_of(column.heading):
-        return False
-    if any(map(subject.is_value, column.cells)):
+    """Text under an unknown heading is left alone, but numbers and actions are never dropped."""
+    is_headed = quantity_of(column.heading) or sweep_of(column.heading)
+    return not (
+        is_headed or _holds_actions(subject, column) or any(map(subject.is_number, column.cells))
+    )
+
+
+def _refuse_unclear(subject: Subject, column: Column, columns: list[Column]) -> None:
+    """One of several columns has to say what it holds."""
+    heading = column.heading
+    if sweep_of(heading):
+        return
+    if _holds_actions(subject, column):
+        values = [other for other in columns if not _holds_actions(subject, other)]
+        is_open = subject.options.get("sweep") is None and not re.search(r"(?i)\*|optimal", heading)
+        if is_open and values and all(sweep_of(other.heading) for other in values):
+            raise InputError(
+                f"the column {quoted(heading)} could hold the actions of a sweep or of the limit; "
+                "head it like `action sweep 2`, or `optimal action`"
+            )
+    elif not heading and any(other.heading for other in columns):
+        raise InputError("a row has more cells than the header; put decimal commas in quotes")
+    elif heading and not quantity_of(heading):
         raise InputError(
-            f"cannot tell what the column {quoted(column.heading)} holds; "
+            f"cannot tell what the column {quoted(heading)} holds; "
             "head it value, or sweep 1, sweep 2, …"
         )
-    return True
+
+
+def _by_sweep(
+    subject: Subject, states: list[str], sweeps: Column, columns: list[Column], lines: list[int]
+) -> Claims:
+    """A long table, in which a column says which sweep each row is about."""
+    rows: dict[str, list[int]] = {}
+    for k, sweep in enumerate(filled_down(sweeps.cells)):
+        if not sweep:
+            raise InputError("this row has no sweep", line=lines[k])
+        rows.setdefault(str(int(sweep)), []).append(k)
+    return [
+        claim
+        for sweep, kept in rows.items()
+        for claim in claims_of(
+            replace(subject, sweep=sweep),
+            [states[k] for k in kept],
+            [Column(heading, [cells[k] for k in kept]) for heading, cells in columns],
+            [lines[k] for k in kept],
+        )
+    ]
+
+
+def filled_down(cells: Iterable[str]) -> list[str]:
+    """A spreadsheet saves a merged cell in its first row only."""
+    filled: Iterable[str] = accumulate(cells, lambda above, cell: cell or above)
+    return list(filled)
 
 
 def _counted_sweeps(

@@ -16,6 +16,8 @@ from ..model.keys import Keyed
 MAX_DEPTH = 20
 MAX_ALIASED = 1_000_000  # items that aliases may repeat, in all
 
+_PICTURE_KEYS = ("picture", "grid")
+_KEEP_ROWS = "write `picture: |` with its rows below, or YAML joins them and drops all after a #"
 _NULLS = ("", "~", "null", "Null", "NULL")
 _SURROGATES = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 
@@ -33,7 +35,7 @@ def parse_document(text: str) -> Any:
     text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"') if pair[1] else pair[0], text)
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # pasted from a web page
     try:
-        return _Builder(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).document()
+        return _Builder(text).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         began = (
@@ -52,8 +54,9 @@ def parse_document(text: str) -> Any:
 class _Builder:
     """Builds from parser events, since PyYAML's own composer recurses without a limit."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
-        self.events = events
+    def __init__(self, text: str) -> None:
+        self.events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self.lines = text.splitlines()
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.items = self.aliased = 0
 
@@ -67,7 +70,7 @@ class _Builder:
                 found = node if found is None else found
         return found
 
-    def node(self, event: Any, depth: int) -> Any:
+    def node(self, event: Any, depth: int, is_picture: bool = False) -> Any:
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event)
         before = self.items
@@ -78,10 +81,12 @@ class _Builder:
             )
         if isinstance(event, yaml.ScalarEvent):
             value: Any = None if event.value in _NULLS and not event.style else event.value
+            if is_picture and value:
+                self.refuse_lost_cells(event)
         elif depth > MAX_DEPTH:
             raise LimitError(f"it nests more than {MAX_DEPTH} deep", line=_line(event))
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = Listed(self.node(item, depth + 1) for item in self.until_end())
+            value = Listed(self.node(item, depth + 1, is_picture) for item in self.until_end())
             value.line = _line(event)
         else:
             value = self.mapping(event, depth)
@@ -99,8 +104,23 @@ class _Builder:
             if key in mapping:
                 message = f"the key {quoted(key)} is repeated from line {mapping.lines[key]}"
                 raise InputError(message, line=_line(event))
-            mapping[key], mapping.lines[key] = self.node(next(self.events), depth + 1), _line(event)
+            entry, is_picture = next(self.events), key.strip().lower() in _PICTURE_KEYS
+            if (
+                is_picture
+                and getattr(entry, "style", "|") in ("", None)
+                and _line(entry) > _line(event)
+            ):
+                raise InputError(_KEEP_ROWS, line=_line(event))
+            mapping[key], mapping.lines[key] = self.node(entry, depth + 1, is_picture), _line(event)
         return mapping
+
+    def refuse_lost_cells(self, event: Any) -> None:
+        """Unless a picture follows a |, YAML joins its rows, and takes a wall for a comment."""
+        end = event.end_mark
+        is_folded = event.style != "|" and end.line > event.start_mark.line
+        after = "" if event.style else self.lines[end.line][end.column :]
+        if (is_folded and "\n" not in event.value.strip()) or after.lstrip().startswith("#"):
+            raise InputError(_KEEP_ROWS, line=_line(event))
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:

@@ -10,8 +10,8 @@ from typing import Any
 from ..errors import BellmanError, InputError
 from ..model import MDP
 from .cells import SEPARATORS, split
-from .columns import Subject
 from .layouts import READERS, Reading
+from .subject import Subject
 
 
 def read_table(text: str, model: MDP, options: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -29,8 +29,8 @@ def grouped(rows: Iterable[Any]) -> Grouped:
             hash(target)
         except (TypeError, ValueError):
             raise InputError(
-                f"row {count + 1} must be [state, action, next, probability, reward] with plain "
-                f"names, not {quoted(row)}",
+                f"row {count + 1} must be [state, action, next, probability, reward], not "
+                f"{quoted(row)}; put a name that has commas or brackets in quotes",
                 line=line_of(row),
             ) from None
     return groups

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..claims import Cell, CheckedClaim, Report
+from ..errors import listing
 from ..formats.answer_files import Marks
 from .diagnoses import diagnosis_blocks, diagnosis_data, place
 from .document import Block, Inline, Lines, Options, Styled, Table, data, view
@@ -45,10 +46,12 @@ def _claim(checked: CheckedClaim, options: Options, name: str = "Claim") -> list
         return [*labels, cell.claimed, *exact, verdict, shown, note or ""]
 
     header = ["state", "action", "claimed", "exact", "decimal", "verdict", "residual", ""]
+    omitted = f"It leaves out {listing(checked.left_out, 4)}."
     shown = wrong if wrong and len(cells) > options.most_rows and not options.full else cells
     return [
         Lines([[f"{name} ", outcome, ": ", about]]),
         *tabulated(header, shown, row, "llrrrlrl", options),
+        *([Lines([Styled(omitted, "faint")])] if checked.left_out else []),
         *diagnosis_blocks(checked, options),
     ]
 
@@ -94,9 +97,23 @@ def _marks(marks: Marks, options: Options) -> list[Block]:
         details = [f"{right} of {counted(len(cells), 'cell')} right"]
         details += [f"{carried} more carried"] * bool(carried)
         details += [", ".join(causes) or "no known cause"] * (not result.ok)
+        blank = sum(len(checked.left_out) for checked in result.claims)
+        details += [f"{blank} left blank"] * bool(blank)
+        details += _own_settings(result, marks)
         verdict = Styled("right", "good") if result.ok else Styled("wrong", "bad")
-        rows.append([file, verdict, "; ".join(details)])
+        rows.append([file, "partial" if blank and result.ok else verdict, "; ".join(details)])
     return [Table([], rows, "lll")]
+
+
+def _own_settings(report: Report, marks: Marks) -> list[str]:
+    """A marker has to see where a file changes the question, or how strictly it is judged."""
+    own = (
+        f"its own {key}" + (f" {raw}" if isinstance(raw, str) else "")
+        for checked in report.claims
+        for key in ("gamma", "policy", "start", "rounded", "tolerance")
+        if (raw := checked.claim.written.get(key)) not in (None, marks.options.get(key))
+    )
+    return list(dict.fromkeys(own))
 
 
 @data.register
@@ -129,6 +146,7 @@ def _claim_data(checked: CheckedClaim, options: Options) -> dict[str, Any]:
         "gamma": plain(claim.problem.gamma),
         "sweep": claim.sweep,
         "causes": checked.causes,
+        "left_out": list(map(str, checked.left_out)),
         "cells": [_cell_data(cell) for cell in checked.cells],
         "diagnosis": None if checked.ok else diagnosis_data(checked, options),
     }

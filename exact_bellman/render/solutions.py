@@ -46,7 +46,7 @@ def _solution(solution: Solution, options: Options) -> list[Block]:
         return [
             model.labels.names[i],
             number(value),
-            approximate(value, options),
+            "" if solution.exact_conditions else approximate(value, options),
             shown,
             attaining(i),
         ]

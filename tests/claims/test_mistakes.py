@@ -148,3 +148,9 @@ def test_published_mistakes(run):
         in run("check", "silver-student-mdp").stdout
     )
     assert "this is sweep 4, not the fixed point" in run("check", "mdptoolbox-forest").stdout
+
+
+def test_an_exit_labelled_with_its_reward():
+    model = eb.MDP([("s", "go", "goal", 1, 10)], gamma="1/2", terminal=["goal"])
+    labelled, other = eb.check(model, [{"values": [10, 10]}, {"values": [10, 7]}]).claims
+    assert ("terminal-reward-late" in labelled.causes, other.causes) == (True, [])

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -173,3 +174,108 @@ def test_options_say_what_a_table_claims(run):
     assert run(*words).exit_code == 1
     assert run(*words, "--policy", "uniform", "--sweep", 1).exit_code == 0
     assert run(*words, "--policy", "uniform", "--gamma", 0).exit_code == 0
+
+
+THREE = eb.MDP.from_chain([[0, 1, 0], [0, 0, 1], [0, 0, 1]], [0, 1, 1], gamma="1/2")
+ARROWS = "→,→,→,\n↑,#,↑,\n↑,←,←,←\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "v(s2),V*(s1)\n0.154,1.692\n",
+        "state,value\nv(s1),1.692\nv[s2],0.154\n",
+        "s1 = 1.692\ns2 = 0.154\n",
+        "s1: 1.692\ns2: 0.154\n",
+        "Q3\n1.692\n0.154\n",
+        "value,s\n1.692,s1\n0.154,s2\n",
+        "2027-01-03\nstate,value\n,(exact)\ns1,1.692\ns2,0.154\n",
+        "State values\nstate value\ns1 1.692\ns2 0.154\n",
+    ],
+)
+def test_other_ways_to_name_the_states(cells, content):
+    assert cells(content) == [(None, "s1", "1.692"), (None, "s2", "0.154")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Sweep 2\nstate,value\ns1,1.4\ns2,0.05\n",
+        "My values after 2 sweeps\ns1,s2\n1.4,0.05\n",
+        "state,after 2 sweeps\ns1,1.4\ns2,0.05\n",
+        "state,Sweep 2 value\ns1,1.4\ns2,0.05\n",
+        "sweep,state,value\n2,s1,1.4\n,s2,0.05\n",
+    ],
+)
+def test_a_sweep_is_named_anywhere(cells, content):
+    assert cells(content) == [(2, "s1", "1.4"), (2, "s2", "0.05")]
+
+
+@pytest.mark.parametrize("content", ["state,0,1\n0,0,0\n1,0,1\n2,0,1", "k,0,1,2\n0,0,0,0\n1,0,1,1"])
+def test_the_corner_settles_numbered_states_and_sweeps(cells, content):
+    assert [cell[2] for cell in cells(content, THREE)] == list("000011")
+
+
+@pytest.mark.parametrize(
+    ("content", "model", "count"),
+    [
+        ("V1,s,V2\n1,s1,1.4\n0,s2,0.05\n", B, 4),
+        ("action,s,value\nfast,cool,3.5\nslow,warm,2.5\n", CAR, 4),
+        ("state,value,what to do\ncool,3.5,fast\nwarm,2.5,slow\n", CAR, 4),
+        ("state,v1,action sweep 1\ncool,2,fast\nwarm,1,slow\n", CAR, 4),
+        ("state,action,q\ncool,slow,2.75\n,fast,3.5\n", CAR, 2),
+        ("fast,slow\n3.5,2.75\n-10,2.5\n", CAR, 4),
+        (f"Policy\n{ARROWS}\nValues\n{GRID}", WORLD, 20),
+    ],
+)
+def test_no_column_or_block_is_dropped(cells, content, model, count):
+    assert len(cells(content, model)) == count
+
+
+@pytest.mark.parametrize(
+    ("content", "model", "message"),
+    [
+        ("state,value\ns1;9.9\ns2,0.154", B, "line"),
+        ("state,value\ns1,9.9\ns2 0.154", B, "line 3"),
+        ("state,value\n,9.9\ns2,0.154", B, "line 2"),
+        ("s1 9.9\nstate,value\ns2,0.154", B, "line"),
+        ("s1x 9.9\ns2,0.154", B, "line"),
+        ("9.9,s1\nvalue,state\n0.154,s2", B, "line"),
+        ("s2 mine,s1 mine\n1.692,0.154", B, "state"),
+        ("state,value\n1,1\n2,2\n3,2", THREE, "unknown state '3'"),
+        ("state,v1,π\ncool,2,fast\nwarm,1,slow", CAR, "a sweep or of the limit"),
+        ("3.5x\n2.5\n0", CAR, "line 1"),
+        ("left,left,left\n" + GRID, WORLD, "looks like an answer"),
+        ("state,value\ns1,1,692\ns2,0,154", B, "decimal commas"),
+        ("state,value\ns1,22/13\ns2,Feb-13", B, "date"),
+    ],
+)
+def test_no_answer_is_taken_for_a_title(cells, content, model, message):
+    with pytest.raises(eb.InputError, match=message):
+        cells(content, model)
+
+
+@pytest.mark.parametrize("header", ["", "state,value\n", "My homework\n"])
+def test_a_wrong_row_never_passes_however_the_rows_are_parted(tmp_path, header):
+    path = tmp_path / "answers.csv"
+    for rows in (("s1", "9.9", "s2", "0.154"), ("s1", "1.692", "s2", "9.9")):
+        for first, second in product([",", ";", "\t", " ", "|", ": ", "=", ",,"], repeat=2):
+            path.write_text(f"{header}{first.join(rows[:2])}\n{second.join(rows[2:])}\n")
+            assert not eb.mark(B, [path]).ok, path.read_text()
+
+
+def test_a_marker_sees_blanks_and_a_file_s_own_settings(run):
+    Path("a.csv").write_text("s1,?\ns2,0.154")
+    Path("b.yaml").write_text("{tolerance: 1000, values: [1, 2]}")
+    result = run("check", "two-state", "--tolerance", "0.01", "--claims", "a.csv", "b.yaml")
+    assert [" ".join(line.split()) for line in result.stdout.splitlines()] == [
+        "a.csv partial 1 of 1 cell right; 1 left blank",
+        "b.yaml right 2 of 2 cells right; its own tolerance 1000",
+    ]
+    assert "It leaves out s1." in run("check", "two-state", "--claims", "a.csv").stdout
+    assert "--claims a.csv" in run("check", "two-state", "a.csv").stderr
+
+
+@pytest.mark.parametrize("title", ["Exercise 3.12", "γ = 0.5", "The value of s2 at gamma 1/2"])
+def test_a_title_with_numbers_above_some_of_the_states(cells, title):
+    assert cells(f"{title}\nstate,value\ns2,0.154") == [(None, "s2", "0.154")]

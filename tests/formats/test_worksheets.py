@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -92,3 +93,25 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(eb.InputError, match="No space left"):
         files.write_whole(target, "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "old")]
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "\n    . . .\n    . . .",
+        " >\n    . . .\n    . . .",
+        "\n    . . .\n    # . .",
+        " . # .",
+        "\n    - . . # .\n    - . . # .",
+    ],
+)
+def test_a_picture_that_yaml_would_fold_or_cut_is_refused(tmp_path, picture):
+    (path := tmp_path / "grid.yaml").write_text(f"gamma: 0.5\ngrid:\n  picture:{picture}\n")
+    with pytest.raises(eb.InputError, match=r"picture: \|"):
+        eb.load(path)
+
+
+def test_an_example_is_copied_as_json(run):
+    run("examples", "aima4-4x3", "-o", "world.json")
+    assert "grid" in json.loads(Path("world.json").read_text("utf-8"))
+    assert eb.load("world.json") == eb.example("aima4-4x3")

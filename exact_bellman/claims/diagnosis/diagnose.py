@@ -8,11 +8,12 @@ from ...errors import InputError, listing
 from ...numbers import Exact
 from ...solvers.written import WrittenBackup
 from ..cells import Cell
-from . import mistakes, reward_timing  # noqa: F401 (they register themselves)
+from . import mistakes  # noqa: F401 (they register themselves)
 from .attempt import Attempt, Entry, Finding
 from .other_sweeps import other_sweep
 from .own_values import own_values
 from .residuals import culprit, residuals
+from .reward_timing import rewards_as_labels
 from .roundings import loose_roundings, rounded_steps
 from .symbols import at_point, difference, differs_at
 from .trials import NO_RESULT, mistakes_that_fit
@@ -74,6 +75,8 @@ def _of_backups(attempt: Attempt, roundings: tuple[Finding, ...], ids: set[str])
     findings = list(roundings)
     if searched := _is_searchable(attempt):
         findings += mistakes_that_fit(attempt, ids, own, slips)
+        if all(entry.i in claim.model.pinned for entry in attempt.wrong):
+            findings += rewards_as_labels(attempt)
         findings += other_sweep(attempt) if "other-sweep" in ids else ()
         findings += rounded_steps(attempt)
         findings.sort(key=lambda finding: finding.is_local)

@@ -7,7 +7,7 @@ from ...errors import listing
 from ...model import Choice, Outcome
 from ...numbers import ONE, PLAIN, ZERO, Exact, text
 from ...solvers import Problem
-from .attempt import Attempt
+from .attempt import Attempt, Finding
 from .variants import Variant, mistake, with_bonus, with_outcomes, with_rows, with_values
 
 Change = Callable[[Exact, Exact], tuple[Exact, Exact]]  # a goal's entry reward and value, anew
@@ -109,6 +109,14 @@ def terminal_keeps_paying(attempt: Attempt) -> Iterator[Variant]:
         yield Variant(with_rows(problem, loops), message, kind="goal")
     if goals is None and attempt.claim.sweep is None and problem.gamma != 1:
         yield Variant(_scaling_last_rewards(attempt, 1 / (1 - problem.gamma)), message, kind="goal")
+
+
+def rewards_as_labels(attempt: Attempt) -> Iterator[Finding]:
+    """Diagrams label an exit with its reward, and people copy that into a table of values."""
+    goals = _entry_rewards(attempt) or {}
+    if all(i in goals and cell.typed.fits(goals[i]) for i, _, cell in attempt.wrong):
+        message = "each exit shows the reward for entering it, not its value; the rest is right"
+        yield Finding("terminal-reward-late", message, "leave the cells of the exits blank")
 
 
 def _outcomes(problem: Problem) -> Iterator[tuple[int, Outcome]]:
