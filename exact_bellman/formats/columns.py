@@ -27,6 +27,8 @@ def claims_of(
     for column in columns:
         if heads_sweeps(column.heading) and all(map(str.isdecimal, filter(None, column.cells))):
             return _by_sweep(subject, states, column, [c for c in columns if c != column], lines)
+    if len(columns) > 1:
+        columns = [column for column in columns if not _is_remark(subject, column)]
     headings, asked = [heading for heading, _ in columns], subject.options.get("quantity")
     if any(map(sweep_of, headings)) and not subject.actions.issuperset(headings):
         subject = replace(subject, sweep=None)  # a title's sweep is then one of several
@@ -49,12 +51,10 @@ def claims_of(
                 )
                 for heading, cells in columns[1:]
             ]
-        columns = [column for column in columns if not _is_remark(subject, column)]
-        if len(columns) > 1:
-            if not any(column.heading or _holds_actions(subject, column) for column in columns):
-                return _counted_sweeps(subject, states, columns, lines)
-            for column in columns:
-                _refuse_unclear(subject, column, columns)
+        if not any(column.heading or _holds_actions(subject, column) for column in columns):
+            return _counted_sweeps(subject, states, columns, lines)
+        for column in columns:
+            _refuse_unclear(subject, column, columns)
     return [_one_claim(subject, states, column, lines) for column in columns]
 
 
@@ -77,7 +77,8 @@ def _holds_actions(subject: Subject, column: Column) -> bool:
 
 def _is_remark(subject: Subject, column: Column) -> bool:
     """Text under an unknown heading is left alone, but numbers and actions are never dropped."""
-    is_headed = quantity_of(column.heading) or sweep_of(column.heading)
+    heading = column.heading
+    is_headed = quantity_of(heading) or sweep_of(heading) or subject.is_action(heading)
     return not (
         is_headed or _holds_actions(subject, column) or any(map(subject.is_number, column.cells))
     )

@@ -150,6 +150,9 @@ def _block(subject: Subject, titles: Rows, body: Rows) -> Reading:
     if width == 1 and height < sizes[0] and headings and re.match(r"\W*[0-9]", headings[0]):
         with located(line=titles[-1].line):
             subject.check_value(spelled(headings))  # without it, the rest would move up a state
+    is_short = not is_list and height < len(model.layout or ())
+    if is_short and any(map(subject.is_number, headings)):
+        _check_rows(subject, titles[-1:], quantity)  # a mistyped cell made that row look a title
     values = list(chain(*body)) if is_list else body
     with located(line=body[0].line):
         subject.check_cells(model.by_number(values).values(), quantity)

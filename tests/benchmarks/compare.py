@@ -16,8 +16,10 @@ from functools import partial
 import click
 from sympy.core.cache import clear_cache
 
+import exact_bellman as eb
+
 from . import peers
-from .families import chain_of, model_of, uniform_chain_of
+from .families import GAMMA, chain_of, model_of, uniform_chain_of
 
 PEERS = {
     "Storm": peers.storm,
@@ -46,6 +48,12 @@ def job(kind, family, n, *names):
 def protocol(*question):
     others = {"Storm": partial(peers.storm_protocol, *question)}
     return f"protocol {question[0]} {question[3]}", partial(peers.our_protocol, *question), others
+
+
+def frozen_lake_regions():
+    import gymnasium
+
+    return peers.regions(eb.from_gymnasium(gymnasium.make("FrozenLake8x8-v1"), gamma=GAMMA))
 
 
 def small(contender):
@@ -83,6 +91,7 @@ JOBS = [
         {"Storm, one v(γ)": partial(on_family, peers.storm, chain_of, "random", 30, "symbolic")},
     ),
     ("regions random 100", partial(on_family, peers.regions, model_of, "random", 100), {}),
+    ("regions FrozenLake 8x8", frozen_lake_regions, {}),
     protocol("mdp/coin2-2.nm", "steps", "finished", "max"),
     protocol("mdp/csma2-2.nm", "time", "all_delivered", "max"),
     protocol("mdp/leader4.nm", "rounds", "elected", "min"),

@@ -97,6 +97,8 @@ def test_a_grid(cells, content):
         ("state,slow,fast\ncool,2.75,3.5\nwarm,2.5,-10\n", {}),
         ("State,Action,Q\ncool,slow,2.75\ncool,fast,3.5\nwarm,slow,2.5\nwarm,fast,-10\n", {}),
         ("2.75 3.5\n2.5 -10\n", {"quantity": "q"}),
+        ("state,slow,fast,Remarks\ncool,2.75,3.5,checked\nwarm,2.5,-10,\n", {}),
+        ("s,a,Q,note\ncool,slow,2.75,ok\ncool,fast,3.5,\nwarm,slow,2.5,\nwarm,fast,-10,\n", {}),
     ],
 )
 def test_q(cells, content, options):
@@ -142,6 +144,7 @@ def test_yaml(cells, content):
         ("state,mine,yours\ns1,1,2\n", B, "cannot tell what the column 'mine' holds"),
         ("s1,1,1.4\ns2,0,0.05\n", B, "no header"),
         ("1\n2\n3\n", B, "do not fit"),
+        (GRID.replace("0.8516", "n/a"), WORLD, "line 1: 'n/a' is not a number"),
         ("0,154\n1,692\n", NUMBERED, "ambiguous"),
     ],
 )
