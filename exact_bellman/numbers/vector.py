@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_poly, fmpz
 from .formula import Exact, Formula
 from .symbolic import rational, to_sympy
 
-_BATCH = 64
+_BATCH = 256
 
 
 class Vector:
@@ -18,12 +18,13 @@ class Vector:
     any exact values over the int 1. Sums and comparisons of numerators need no long gcd.
     """
 
-    __slots__ = ("_divisors", "_reduced", "denominator", "numerators", "symbol")
+    __slots__ = ("_bottoms", "_divisors", "_reduced", "denominator", "numerators", "symbol")
 
     def __init__(
         self, numerators: Sequence[Any], denominator: Any = 1, symbol: str = "gamma"
     ) -> None:
         self.numerators, self.denominator, self.symbol = numerators, denominator, symbol
+        self._bottoms: dict[int, int] = {}
         self._divisors: dict[int, fmpz] = {}
         self._reduced: Sequence[Exact] | None = None
 
@@ -84,16 +85,27 @@ class Vector:
         if self._reduced or not isinstance(numerator, fmpz) or numerator.bit_length() < 2000:
             return to_sympy(self[i])
         common = numerator.gcd(self._divisor(i // _BATCH))
-        return rational(numerator // common, self.denominator // common)
+        if (key := int(common)) not in self._bottoms:  # most values share a few denominators
+            self._bottoms[key] = int(self.denominator // common)
+        return rational(numerator // common, self._bottoms[key])
 
     def _divisor(self, batch: int) -> fmpz:
         """All that cancels anywhere in a batch: a product costs much less than a long gcd."""
         if batch not in self._divisors:
-            product = fmpz(1)
-            for numerator in self.numerators[batch * _BATCH : (batch + 1) * _BATCH]:
-                product = product * (numerator or 1) % self.denominator
-            self._divisors[batch] = product.gcd(self.denominator)
+            numerators = self.numerators[batch * _BATCH : (batch + 1) * _BATCH]
+            self._divisors[batch] = _gcd_with_product(self.denominator, filter(None, numerators))
         return self._divisors[batch]
+
+
+def _gcd_with_product(modulus: fmpz, factors: Iterable[fmpz]) -> fmpz:
+    """The product is kept short by folding its top down, which costs less than dividing."""
+    bits = 2 * modulus.bit_length() + 64
+    fold, mask = (fmpz(1) << bits) % modulus, (fmpz(1) << bits) - 1
+    product = fmpz(1)
+    for factor in factors:
+        product *= abs(factor) % modulus
+        product = (product >> bits) * fold + (product & mask)
+    return product.gcd(modulus)
 
 
 def common_denominator(values: Iterable[Exact]) -> fmpz:
