@@ -30,17 +30,18 @@ class CheckedClaim(Displayed):
     def ok(self) -> bool:
         return all(cell.verdict != "wrong" for cell in self.cells)
 
-    @property
+    @cached_property
     def left_out(self) -> list[Hashable]:
         """The states that a claim of v, q or actions has no cell for, terminal ones aside."""
         model, quantity = self.claim.model, self.claim.quantity
+        if quantity not in ("v", "q", "actions"):
+            return []
         least = 2 if quantity == "actions" else 1
         given = {cell.state for cell in self.cells}
         return [
             state
             for state, row in zip(model.states, model.table, strict=True)
-            if quantity in ("v", "q", "actions") and state not in given
-            if row[0].outcomes and len(row) >= least
+            if state not in given and row[0].outcomes and len(row) >= least
         ]
 
     @cached_property

@@ -6,6 +6,7 @@ Every scalar stays the text that was typed, so `0.690` keeps its digits and `no`
 import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -56,9 +57,13 @@ class _Builder:
 
     def __init__(self, text: str) -> None:
         self.events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        self.lines = text.splitlines()
+        self.text = text
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.items = self.aliased = 0
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.splitlines()
 
     def document(self) -> Any:
         found = None
@@ -105,11 +110,8 @@ class _Builder:
                 message = f"the key {quoted(key)} is repeated from line {mapping.lines[key]}"
                 raise InputError(message, line=_line(event))
             entry, is_picture = next(self.events), key.strip().lower() in _PICTURE_KEYS
-            if (
-                is_picture
-                and getattr(entry, "style", "|") in ("", None)
-                and _line(entry) > _line(event)
-            ):
+            is_plain = isinstance(entry, yaml.ScalarEvent) and not entry.style
+            if is_picture and is_plain and _line(entry) > _line(event):
                 raise InputError(_KEEP_ROWS, line=_line(event))
             mapping[key], mapping.lines[key] = self.node(entry, depth + 1, is_picture), _line(event)
         return mapping
